@@ -1,0 +1,10 @@
+find_package(benchmark REQUIRED)
+
+add_custom_target(benchmarks)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  semspace_add_program(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE benchmark::benchmark_main)
+  add_dependencies(benchmarks bench_${name})
+endforeach()

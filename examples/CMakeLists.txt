@@ -1,0 +1,23 @@
+find_package(CLI11 QUIET)
+if(NOT CLI11_FOUND)
+  semspace_fetch_headers(CLI11::CLI11 cli11 https://github.com/CLIUtils/CLI11.git v2.4.2 include)
+endif()
+
+# The plumbing that the examples share, compiled once.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+if(support_sources)
+  add_library(example_support STATIC ${support_sources})
+  target_link_libraries(example_support PUBLIC semspace_program PRIVATE CLI11::CLI11)
+endif()
+
+add_custom_target(examples)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  semspace_add_program(${name} ${source})
+  target_link_libraries(${name} PRIVATE example_support)
+  add_dependencies(examples ${name})
+  if(SEMSPACE_BUILD_TESTS)
+    add_test(NAME example.${name} COMMAND ${name})
+  endif()
+endforeach()

@@ -1,0 +1,33 @@
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  semspace_fetch_headers(Catch2::Catch2 catch2 https://github.com/catchorg/Catch2.git v2.13.10
+                         single_include)
+endif()
+
+add_library(test_main STATIC support/main.cpp)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+target_include_directories(test_main PUBLIC .)
+target_compile_features(test_main PUBLIC cxx_std_20)
+target_compile_options(test_main PRIVATE -O0)
+
+# One program for each folder of headers, compiled as one unit so that Eigen is compiled once.
+file(GLOB folders RELATIVE ${PROJECT_SOURCE_DIR}/include/semspace ${PROJECT_SOURCE_DIR}/include/semspace/*)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  semspace_add_program(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE test_main)
+  set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  add_test(NAME ${folder} COMMAND test_${folder})
+
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} public_data_tests REGEX "\\[\\.data\\]")
+    if(public_data_tests)
+      add_test(NAME ${folder}.public_data COMMAND test_${folder} [data])
+      set_tests_properties(${folder}.public_data PROPERTIES SKIP_RETURN_CODE 77)
+      break()
+    endif()
+  endforeach()
+endforeach()
