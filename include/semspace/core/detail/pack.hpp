@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <type_traits>
+
+namespace semspace::detail {
+
+/// `Bytes` bytes of `T` in one register. `lanes` is a GCC vector, on which the usual operators
+/// act lane by lane. It is wrapped because passing a bare wide vector changes a function's ABI.
+///
+/// Write `a.lanes += b.lanes * c` as one expression, so that it becomes a fused multiply-add.
+template <class T, int Bytes>
+  requires std::is_arithmetic_v<T>
+struct Pack {
+  using Lanes [[gnu::vector_size(Bytes)]] = T;
+  static constexpr int size = Bytes / static_cast<int>(sizeof(T));
+
+  Lanes lanes;
+
+  /// `from` need not be aligned.
+  [[gnu::always_inline]] static Pack load(const T* from) noexcept {
+    Lanes loaded;
+    std::memcpy(&loaded, from, Bytes);
+    return {loaded};
+  }
+
+  [[gnu::always_inline]] static Pack broadcast(T value) noexcept { return {value - Lanes{}}; }
+
+  [[gnu::always_inline]] void store(T* to) const noexcept {
+    const Lanes stored = lanes;
+    std::memcpy(to, &stored, Bytes);
+  }
+
+  /// Adds halves to halves, in log2(size) steps.
+  [[nodiscard, gnu::always_inline]] T sum() const noexcept {
+    if constexpr (size == 1) {
+      return lanes[0];
+    } else if constexpr (size == 2) {
+      return static_cast<T>(lanes[0] + lanes[1]);
+    } else {
+      using Half = Pack<T, Bytes / 2>;
+      const auto halves = __builtin_bit_cast(std::array<Half, 2>, lanes);
+      return Half{halves[0].lanes + halves[1].lanes}.sum();
+    }
+  }
+};
+
+}  // namespace semspace::detail

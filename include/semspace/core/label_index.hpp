@@ -1,0 +1,205 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/hash.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/label.hpp>
+#include <semspace/core/types.hpp>
+
+namespace semspace {
+
+/// Distinct labels in the order of their arrival: label to position and back, both in O(1).
+///
+/// Copies share one table and cost nothing. A shared table never changes, because an index takes
+/// its own copy before it grows. Const calls are safe from many threads.
+template <LabelType Label = std::string>
+class LabelIndex {
+ public:
+  /// Sparse matrices store positions in 32 bits.
+  static constexpr Index max_size = std::numeric_limits<std::int32_t>::max();
+
+  LabelIndex() = default;
+  LabelIndex(std::initializer_list<Label> labels) : LabelIndex(std::vector<Label>(labels)) {}
+
+  /// Throws `InvalidArgument` if a label is repeated.
+  explicit LabelIndex(std::vector<Label> labels) : table_(std::make_shared<Table>()) {
+    table_->make_room(std::ssize(labels));
+    table_->labels = std::move(labels);
+    for (Index position = 0; position < size(); ++position) {
+      const Label& label = (*this)[position];
+      const std::uint32_t hash = hash_of(label);
+      Slot& slot = table_->slots[table_->slot_of(label, hash)];
+      if (slot.taken())
+        throw InvalidArgument("the label \"" + label_text(label) + "\" is repeated");
+      slot = {hash, static_cast<std::int32_t>(position)};
+    }
+  }
+
+  /// The labels `first`, `first` + 1, and so on.
+  static LabelIndex numbered(Index count, Label first = 0)
+    requires std::integral<Label>
+  {
+    detail::require_at_least("the number of labels", count, 0);
+    require_within_limit(count);
+    std::vector<Label> labels(static_cast<std::size_t>(count));
+    for (Index i = 0; Label & label : labels) label = static_cast<Label>(first + i++);
+    return LabelIndex(std::move(labels));
+  }
+
+  [[nodiscard]] Index size() const noexcept { return std::ssize(labels()); }
+  [[nodiscard]] bool empty() const noexcept { return labels().empty(); }
+  [[nodiscard]] const Label* begin() const noexcept { return labels().data(); }
+  [[nodiscard]] const Label* end() const noexcept { return begin() + size(); }
+
+  /// Throws `InvalidArgument` if `position` is not below `size()`.
+  [[nodiscard]] const Label& operator[](Index position) const {
+    if (position < 0 || position >= size()) throw_out_of_range(position);
+    return begin()[position];
+  }
+
+  [[nodiscard]] std::optional<Index> find(LabelView<Label> label) const {
+    return find(label, hash_of(label));
+  }
+
+  [[nodiscard]] bool contains(LabelView<Label> label) const { return find(label).has_value(); }
+
+  /// Throws `UnknownLabel` where `find` would return nothing.
+  [[nodiscard]] Index position(LabelView<Label> label) const {
+    if (const auto found = find(label)) return *found;
+    throw UnknownLabel(LabelTraits<Label>::text(label));
+  }
+
+  /// The position of `label`, which is appended if it is new. Amortised O(1).
+  Index add(LabelView<Label> label) {
+    const std::uint32_t hash = hash_of(label);
+    if (const auto found = find(label, hash)) return *found;
+    return append(Label(label), hash);
+  }
+
+  void reserve(Index count) {
+    Table& table = own_table();
+    table.make_room(count);
+    table.labels.reserve(static_cast<std::size_t>(count));
+  }
+
+  /// The labels at `positions`, in that order.
+  [[nodiscard]] LabelIndex subset(std::span<const Index> positions) const {
+    std::vector<Label> chosen;
+    chosen.reserve(positions.size());
+    for (const Index position : positions) chosen.push_back((*this)[position]);
+    return LabelIndex(std::move(chosen));
+  }
+
+  /// Whether both use one table, which proves them equal in O(1).
+  [[nodiscard]] bool shares_with(const LabelIndex& other) const noexcept {
+    return table_ == other.table_;
+  }
+
+  /// The same labels in the same order.
+  friend bool operator==(const LabelIndex& a, const LabelIndex& b) {
+    return a.shares_with(b) || std::ranges::equal(a, b);
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::int32_t position = -1;
+    [[nodiscard]] bool taken() const noexcept { return position >= 0; }
+  };
+
+  // Linear probing, at most half full. Slots keep the hash, so that a probe rarely reads a label
+  // in vain and growing reads none.
+  struct Table {
+    std::vector<Label> labels;
+    std::vector<Slot> slots = std::vector<Slot>(8);
+
+    template <std::predicate<Slot> Matches>
+    [[nodiscard]] std::size_t probe(std::uint32_t hash, Matches matches) const {
+      const std::size_t mask = slots.size() - 1;
+      std::size_t at = hash & mask;
+      while (slots[at].taken() && !matches(slots[at])) at = (at + 1) & mask;
+      return at;
+    }
+
+    [[nodiscard]] std::size_t slot_of(LabelView<Label> label, std::uint32_t hash) const {
+      return probe(hash, [&](Slot slot) {
+        return slot.hash == hash && labels[static_cast<std::size_t>(slot.position)] == label;
+      });
+    }
+
+    void place(Slot slot) {
+      slots[probe(slot.hash, [](Slot) { return false; })] = slot;
+    }
+
+    void make_room(Index count) {
+      if (count <= std::ssize(slots) / 2) return;
+      require_within_limit(count);
+      const std::size_t capacity = std::bit_ceil(2 * static_cast<std::size_t>(count));
+      for (const Slot slot : std::exchange(slots, std::vector<Slot>(capacity))) {
+        if (slot.taken()) place(slot);
+      }
+    }
+  };
+
+  static std::uint32_t hash_of(LabelView<Label> label) {
+    return static_cast<std::uint32_t>(detail::mix_bits(LabelTraits<Label>::hash(label)));
+  }
+
+  static void require_within_limit(Index count) {
+    if (count <= max_size) return;
+    throw LimitExceeded("an index holds at most " + detail::number_text(max_size) +
+                        " labels, not " + detail::number_text(count));
+  }
+
+  [[noreturn]] void throw_out_of_range(Index position) const {
+    throw InvalidArgument("no position " + detail::number_text(position) + " among " +
+                          detail::number_text(size()) + " labels");
+  }
+
+  [[nodiscard]] std::span<const Label> labels() const noexcept {
+    return table_ ? std::span<const Label>(table_->labels) : std::span<const Label>();
+  }
+
+  [[nodiscard]] std::optional<Index> find(LabelView<Label> label, std::uint32_t hash) const {
+    if (!table_) return std::nullopt;
+    const Slot slot = table_->slots[table_->slot_of(label, hash)];
+    return slot.taken() ? std::optional<Index>(slot.position) : std::nullopt;
+  }
+
+  Index append(Label label, std::uint32_t hash) {
+    const Index position = size();
+    Table& table = own_table();
+    table.make_room(position + 1);
+    table.labels.push_back(std::move(label));
+    table.place({hash, static_cast<std::int32_t>(position)});
+    return position;
+  }
+
+  Table& own_table() {
+    if (table_.use_count() != 1) {
+      table_ = table_ ? std::make_shared<Table>(*table_) : std::make_shared<Table>();
+    }
+    // Orders our writes after the reads of a thread that has just dropped its copy.
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return *table_;
+  }
+
+  std::shared_ptr<Table> table_;
+};
+
+}  // namespace semspace
