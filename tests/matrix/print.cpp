@@ -1,0 +1,33 @@
+#include <sstream>
+#include <string>
+#include <utility>
+
+#include <semspace/matrix/builder.hpp>
+#include <semspace/matrix/print.hpp>
+
+#include "support/test.hpp"
+
+TEST_CASE("A preview shows labels and tells stored zeros from empty cells") {
+  ss::SparseMatrixBuilder<std::string> builder;
+  builder.add("café", "warm", 3.6095841);
+  builder.add("two\nlines", "cold", 0);
+  const auto m = std::move(builder).build();
+  std::ostringstream out;
+  out << m << m.row("café");
+  CHECK(out.str() ==
+        "SparseMatrix (2 by 2)\n"
+        "           warm      cold\n"
+        "café       3.609584  ---\n"
+        "two lines  ---       0\n"
+        "Vector (2 entries)\n"
+        "warm  3.609584\n"
+        "cold  0\n");
+}
+
+TEST_CASE("A preview of a large matrix is cut short") {
+  std::ostringstream out;
+  out << ss::DenseMatrix<int>(ss::LabelIndex<int>::numbered(500),
+                              ss::DenseValues<double>::Ones(500, 9));
+  CHECK_THAT(out.str(), mentions("(500 by 9)\n   0  1  2  3  4  ...\n"));
+  CHECK_THAT(out.str(), mentions("9  1  1  1  1  1\n...\n"));
+}
