@@ -1,0 +1,74 @@
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <random>
+#include <string>
+
+#include <semspace/core/numbers.hpp>
+
+#include "support/test.hpp"
+
+namespace {
+
+// With room after the word, so that the fast path is taken.
+template <class T>
+std::optional<T> take_from_long_line(const std::string& word) {
+  const std::string line = " " + word + std::string(40, ' ');
+  std::string_view rest = line;
+  T value{};
+  if (!ss::take_number(rest, value) || rest.size() != 40) return std::nullopt;
+  return value;
+}
+
+TEST_CASE("parse_number takes whole, finite numbers only") {
+  CHECK(ss::parse_number<double>("+1.5e-3") == 1.5e-3);
+  CHECK(ss::parse_number<double>("12.") == 12);
+  CHECK(ss::parse_number<float>("1e-60") == 0.0F);
+  CHECK(ss::parse_number<double>("1e-400") == 0.0);
+  CHECK(ss::parse_number<int>("0a", 16) == 10);
+  for (const char* text :
+       {"", "+", "-", ".", "+-1", "1,5", "1 ", "1e", "nan", "-inf", "1e39", "0x1"}) {
+    CAPTURE(text);
+    CHECK_FALSE(ss::parse_number<float>(text));
+  }
+  CHECK_FALSE(ss::parse_number<int>("2147483648"));
+  CHECK_FALSE(ss::parse_number<unsigned>("-1"));
+}
+
+TEMPLATE_TEST_CASE("take_number agrees with parse_number", "", float, double, int) {
+  std::mt19937 random(2);
+  const auto digits = [&](unsigned most) {
+    std::string run(random() % most, '0');
+    for (char& digit : run) digit = static_cast<char>('0' + random() % 10);
+    return run;
+  };
+  for (int trial = 0; trial < 100'000; ++trial) {
+    std::string word = (random() % 2 == 0 ? "-" : "") + digits(trial % 4 == 0 ? 12 : 3);
+    if (random() % 4 != 0) word += '.' + digits(19);
+    if (random() % 8 == 0) word += "e-:/\xff"[random() % 5] + digits(3);
+    if (take_from_long_line<TestType>(word) != ss::parse_number<TestType>(word)) FAIL(word);
+  }
+  SUCCEED();
+}
+
+TEST_CASE("A float is rounded once, not through a double") {
+  CHECK(take_from_long_line<float>("16777217.0000001") == 16777218.0F);
+  CHECK(take_from_long_line<float>("0.5000000298023224") == std::nextafter(0.5F, 1.0F));
+  CHECK(std::signbit(take_from_long_line<float>("-0.0").value_or(1)));
+}
+
+TEST_CASE("Written numbers read back exactly") {
+  std::mt19937_64 random(3);
+  const auto survives = [](auto value) {
+    std::string text;
+    ss::append_number(text, value);
+    return !std::isfinite(value) || take_from_long_line<decltype(value)>(text) == value;
+  };
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const std::uint64_t bits = random();
+    REQUIRE((survives(std::bit_cast<double>(bits)) &&
+             survives(std::bit_cast<float>(static_cast<std::uint32_t>(bits)))));
+  }
+}
+
+}  // namespace
