@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <semspace/core/line_reader.hpp>
+#include <semspace/core/numbers.hpp>
+#include <semspace/core/strings.hpp>
+
+namespace semspace::detail {
+
+/// Reads a table's numbers, holding them all to one decimal mark: the first that it meets.
+/// "1,234" between tabs, or "1.234" between semicolons, could also be a thousand and more, so it
+/// stands only if another number settles the matter.
+class TableNumbers {
+ public:
+  TableNumbers(char delimiter, std::optional<char> mark)
+      : usual_mark_(delimiter == ';' ? ',' : '.'), mark_(mark), settled_(mark.has_value()) {}
+
+  std::optional<double> parse(std::string_view cell, const LineReader& lines) {
+    if (const auto value = parse_number<double>(cell)) {
+      if (!settled_ || mark_ != '.') note_mark('.', cell, lines);
+      return value;
+    }
+    std::string with_point(cell);
+    std::ranges::replace(with_point, ',', '.');
+    const auto value = parse_number<double>(with_point);
+    if (value) note_mark(',', cell, lines);
+    return value;
+  }
+
+  /// Call at the end of the table.
+  void check_settled(const std::string& source) const {
+    if (settled_ || !mark_) return;
+    throw ParseError(source, first_line_,
+                     excerpt(first_cell_) +
+                         " could hold a decimal mark or a thousands separator; set the "
+                         "decimal_mark option, or save the table without separators");
+  }
+
+ private:
+  void note_mark(char mark, std::string_view cell, const LineReader& lines) {
+    const std::size_t position = cell.find(mark);
+    if (position == std::string_view::npos) return;
+    if (!mark_) {
+      mark_ = mark;
+      first_cell_ = cell;
+      first_line_ = lines.line_number();
+    }
+    if (mark != *mark_) {
+      lines.fail(excerpt(cell) + " does not fit this table's decimal mark, '" + *mark_ +
+                 "'; use one mark and no thousands separators");
+    }
+    settled_ = settled_ || mark == usual_mark_ || !could_be_thousands(cell, position);
+  }
+
+  static bool could_be_thousands(std::string_view cell, std::size_t position) {
+    const std::size_t sign = cell[0] == '-' || cell[0] == '+' ? 1 : 0;
+    const auto before = cell.substr(sign, position - sign);
+    const auto after = cell.substr(position + 1);
+    return !before.empty() && before.size() <= 3 && before[0] != '0' && after.size() == 3 &&
+           std::ranges::all_of(after, is_digit);
+  }
+
+  char usual_mark_;
+  std::optional<char> mark_;
+  bool settled_;
+  std::string first_cell_;
+  std::size_t first_line_ = 0;
+};
+
+}  // namespace semspace::detail

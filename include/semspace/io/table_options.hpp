@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <semspace/io/read_report.hpp>
+
+namespace semspace {
+
+/// Overrides for a table's layout. Whatever is left unset is worked out from the first rows.
+struct TableOptions {
+  /// The header's names for the reader's columns, in the reader's order. An empty name, or a
+  /// shorter list, keeps the documented names for the rest.
+  std::vector<std::string> columns{};
+  /// Whether there is a header. If true and its names are unknown, columns go by position.
+  std::optional<bool> header{};
+  /// ' ' stands for any run of spaces and tabs.
+  std::optional<char> delimiter{};
+  /// '.' or ','.
+  std::optional<char> decimal_mark{};
+  /// Lines to pass over before anything else.
+  int skip_lines = 0;
+  /// Whether a cell that starts with '"' is quoted, as in RFC 4180, and the apostrophe in
+  /// `'=1+1` is a guard against spreadsheets. If false, both are part of the label.
+  bool quotes = true;
+  /// Accept rows wider than the first. Off, since a delimiter inside a label looks the same.
+  bool allow_extra_cells = false;
+  ReadReport* report = nullptr;
+};
+
+enum class CellKind { label, label_or_empty, number };
+
+/// A column that a reader wants. Without a header, columns are taken in the order asked for, so
+/// optional ones come last.
+struct Column {
+  /// What a header may call it, best first. Case, spaces, punctuation and a bracketed suffix such
+  /// as "(kg)" do not matter.
+  std::vector<std::string> names{};
+  CellKind kind = CellKind::label;
+  bool required = true;
+};
+
+}  // namespace semspace
