@@ -54,7 +54,7 @@ SparseValues<Scalar> read_market_values(const Input& input, const MatrixMarketOp
     return sum_repeats(row, repeats);
   };
   auto values = assemble<Scalar>(header.rows, header.cols, cells, merge, options.threads);
-  if (!values.coeffs().allFinite())
+  if (!all_finite(values.coeffs()))
     throw FileError(input.name() + ": a value is too large for the scalar type");
   counts.repeated = repeated;
   deliver(counts, options.report);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,7 +30,14 @@ struct TableOptions {
   ReadReport* report = nullptr;
 };
 
-enum class CellKind { label, label_or_empty, number };
+struct WriteTableOptions {
+  /// Puts an apostrophe before a label that a spreadsheet would run as a formula, such as "=1+1"
+  /// or "@home". This library's readers take it off again.
+  bool guard_formulas = true;
+  int threads = 0;  ///< 0 uses every core.
+};
+
+enum class CellKind : std::uint8_t { label, label_or_empty, number };
 
 /// A column that a reader wants. Without a header, columns are taken in the order asked for, so
 /// optional ones come last.

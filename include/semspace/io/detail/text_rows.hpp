@@ -9,6 +9,8 @@
 #include <vector>
 
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/numbers.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/io/output.hpp>
 
@@ -48,6 +50,20 @@ void write_rows(ByteWriter& writer, Index rows, Index numbers, int threads, cons
     });
     for (const auto& text : texts) writer.write(text);
   }
+}
+
+/// A line for each row of a dense matrix: its label, then `separator` before each value.
+template <class Values>
+void write_labelled_rows(ByteWriter& writer, const LabelIndex<std::string>& labels,
+                         const Values& values, char separator, int threads) {
+  write_rows(writer, values.rows(), values.size(), threads, [&](Index row, std::string& text) {
+    text += labels[row];
+    for (const auto value : values.row(row)) {
+      text += separator;
+      append_number(text, value);
+    }
+    text += '\n';
+  });
 }
 
 }  // namespace semspace::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/numbers.hpp>
+#include <semspace/io/detail/cell_splitter.hpp>
+#include <semspace/io/detail/writable.hpp>
+#include <semspace/io/table_options.hpp>
+
+namespace semspace::detail {
+
+/// Each label as a cell that `RecordReader` reads back exactly. A cell equal to `column_name` is
+/// quoted, so that its row cannot be taken for the header.
+template <LabelType Label>
+LabelIndex<std::string> tsv_cells(const LabelIndex<Label>& labels, std::string_view column_name,
+                                  const WriteTableOptions& options) {
+  return writable_labels(labels, [&](std::string& text) {
+    require_utf8(text);
+    if (options.guard_formulas && starts_formula(text) && !parse_number<double>(text)) {
+      text.insert(0, 1, '\'');
+    }
+    const bool is_plain = text.find_first_of("\t\"") == std::string::npos &&
+                          trim_cell(text) == text && text != column_name;
+    if (is_plain) return;
+    std::string quoted = "\"";
+    for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+    text = quoted + '"';
+  });
+}
+
+}  // namespace semspace::detail
