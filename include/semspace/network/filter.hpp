@@ -1,0 +1,134 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/gather.hpp>
+#include <semspace/matrix/detail/peel.hpp>
+#include <semspace/network/matrices.hpp>
+#include <semspace/network/network.hpp>
+
+// Each filter takes O(edges), and returns a network that holds only the concepts and relations
+// that its edges mention.
+
+namespace semspace {
+
+/// An edge must pass every test. An empty list tests nothing.
+struct EdgeFilter {
+  std::vector<std::string> relations{};
+  std::vector<std::string> without_relations{};
+
+  /// Both ends must be in one of these, as `language_of` reads it.
+  std::vector<std::string> languages{};
+
+  double min_weight = -std::numeric_limits<double>::infinity();
+  double max_weight = std::numeric_limits<double>::infinity();
+};
+
+/// "en" for a concept named as in ConceptNet 5, such as "/c/en/dog". Empty for any other name.
+constexpr std::string_view language_of(std::string_view name) {
+  constexpr std::string_view prefix = "/c/";
+  if (!name.starts_with(prefix)) return {};
+  name.remove_prefix(prefix.size());
+  return name.substr(0, name.find('/'));
+}
+
+namespace detail {
+
+/// Gives new positions to old ones, in order of first mention.
+class Renumbering {
+ public:
+  explicit Renumbering(LabelIndex<> labels)
+      : labels_(std::move(labels)), places_(static_cast<std::size_t>(labels_.size()), absent) {}
+
+  int operator()(int position) {
+    if (places_[position] == absent) {
+      places_[position] = static_cast<int>(mentioned_.size());
+      mentioned_.push_back(position);
+    }
+    return places_[position];
+  }
+
+  [[nodiscard]] LabelIndex<> labels() const { return labels_.subset(mentioned_); }
+
+ private:
+  LabelIndex<> labels_;
+  std::vector<int> places_;
+  Positions mentioned_;
+};
+
+template <std::predicate<const Network::Edge&> Keep>
+Network subnetwork(const Network& network, const Keep& keep) {
+  Renumbering concepts(network.concepts());
+  Renumbering relations(network.relations());
+  std::vector<Network::Edge> edges;
+  for (const Network::Edge& edge : network.edges()) {
+    if (!keep(edge)) continue;
+    edges.push_back(
+        {concepts(edge.source), relations(edge.relation), concepts(edge.target), edge.weight});
+  }
+  return {concepts.labels(), relations.labels(), std::move(edges)};
+}
+
+/// Whether each concept is in one of `languages`.
+inline std::vector<bool> in_languages(const LabelIndex<>& concepts,
+                                      const std::vector<std::string>& languages) {
+  std::vector<bool> chosen(static_cast<std::size_t>(concepts.size()), languages.empty());
+  for (const std::string& language : languages) {
+    bool found = false;
+    for (Index i = 0; i < concepts.size(); ++i) {
+      if (language_of(concepts[i]) == language) found = chosen[i] = true;
+    }
+    if (!found) {
+      throw InvalidArgument("no concept is in the language \"" + language +
+                            "\": its name would begin with /c/" + language + '/');
+    }
+  }
+  return chosen;
+}
+
+}  // namespace detail
+
+/// The edges for which `keep(assertion)` holds.
+template <std::predicate<const Assertion&> Keep>
+Network filter_edges(const Network& network, const Keep& keep) {
+  return detail::subnetwork(network,
+                            [&](const Network::Edge& edge) { return keep(network.named(edge)); });
+}
+
+/// Throws `UnknownLabel` for a relation, and `InvalidArgument` for a language, that the network
+/// lacks: a misspelling would otherwise give an empty network without a word.
+inline Network filter_edges(const Network& network, const EdgeFilter& filter) {
+  const LabelIndex<>& relations = network.relations();
+  std::vector<bool> wanted(static_cast<std::size_t>(relations.size()), filter.relations.empty());
+  for (const auto& name : filter.relations) wanted[relations.position(name)] = true;
+  for (const auto& name : filter.without_relations) wanted[relations.position(name)] = false;
+  const std::vector<bool> spoken = detail::in_languages(network.concepts(), filter.languages);
+  return detail::subnetwork(network, [&](const Network::Edge& edge) {
+    return wanted[edge.relation] && spoken[edge.source] && spoken[edge.target] &&
+           edge.weight >= filter.min_weight && edge.weight <= filter.max_weight;
+  });
+}
+
+/// The edges among the largest set of concepts that each have k or more neighbours in the set.
+/// A neighbour counts once, however many edges lead to it, and no concept is its own.
+inline Network k_core(const Network& network, int k) {
+  detail::require_at_least("k", k, 0);
+  const auto neighbours = detail::associations<double>(network, /*with_loops=*/false, 1);
+  const std::vector<int> places =
+      detail::destinations(detail::peel(neighbours, k).rows, neighbours.rows());
+  return detail::subnetwork(network, [&](const Network::Edge& edge) {
+    return places[edge.source] != detail::absent && places[edge.target] != detail::absent;
+  });
+}
+
+}  // namespace semspace
