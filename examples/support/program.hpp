@@ -1,0 +1,55 @@
+#pragma once
+
+// What the examples share, so that each of them can be about its own subject.
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <semspace/core/input.hpp>
+#include <semspace/core/progress.hpp>
+
+namespace example {
+
+/// A command line with `--help`, and a `main` that turns any failure into one line of text.
+class Program {
+ public:
+  /// The variable that an option sets. Its value beforehand is the default. A `bool` is a flag.
+  using Target = std::variant<bool*, int*, double*, std::string*, std::vector<std::string>*>;
+
+  explicit Program(std::string description);
+
+  /// `names` is like "-k,--axes", or a bare word for a positional argument. With `choices`, no
+  /// other value is accepted.
+  void option(std::string names, Target target, std::string help,
+              std::vector<std::string> choices = {});
+
+  /// Sets the options, then calls `lesson`. Returns the status for `main`: 0, or 1 if `lesson`
+  /// throws, or 2 if the command line is wrong.
+  int run(int argc, const char* const* argv, const std::function<void()>& lesson) const;
+
+ private:
+  struct Option {
+    std::string names;
+    Target target;
+    std::string help;
+    std::vector<std::string> choices;
+  };
+
+  std::string description_;
+  std::vector<Option> options_;
+};
+
+/// The path of a file in the project's data/ folder.
+std::string data_file(std::string_view name);
+
+/// A user's file, plain or compressed by gzip. "-" is the standard input.
+semspace::Input input(const std::string& path);
+
+/// For a `progress` option: draws a bar with the time remaining, if standard error is a terminal.
+/// The bar is wiped when the last copy of the callback goes, so make one for each call.
+semspace::ProgressCallback progress_bar();
+
+}  // namespace example
