@@ -1,12 +1,12 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <string>
 #include <utility>
 
 #include <semspace/core/input.hpp>
 #include <semspace/core/numbers.hpp>
+#include <semspace/io/detail/blame.hpp>
 #include <semspace/io/detail/text_rows.hpp>
 #include <semspace/io/detail/tsv_writer.hpp>
 #include <semspace/io/detail/writable.hpp>
@@ -19,10 +19,6 @@
 
 namespace semspace {
 
-/// A label that can be read from a table's cell.
-template <class Label>
-concept CellLabel = LabelType<Label> && (std::same_as<Label, std::string> || std::integral<Label>);
-
 struct MatrixTableOptions {
   TableOptions table{};
   Repeats repeats = Repeats::sum;
@@ -31,13 +27,17 @@ struct MatrixTableOptions {
 
 namespace detail {
 
-template <CellLabel Label>
-LabelView<Label> cell_label(const RecordReader& records, std::size_t column) {
-  if constexpr (std::integral<Label>) {
-    return records.integer<Label>(column);
-  } else {
-    return records.text(column);
-  }
+template <class Builder>
+auto build_table(const Input& input, Builder builder, ReadReport counts, ReadReport* report) {
+  return blaming(input, [&] {
+    auto matrix = std::move(builder).build();
+    if (!all_finite(matrix.values().coeffs())) {
+      throw InvalidArgument("a value is too large for the scalar type");
+    }
+    counts.repeated = counts.records - matrix.entry_count();
+    deliver(counts, report);
+    return matrix;
+  });
 }
 
 }  // namespace detail
@@ -57,20 +57,10 @@ SparseMatrix<RowLabel, ColLabel, Scalar> read_matrix_table(const Input& input,
       options.table);
   SparseMatrixBuilder<RowLabel, ColLabel, Scalar> builder({options.repeats, options.threads});
   while (records.next()) {
-    const auto row = detail::cell_label<RowLabel>(records, 0);
-    builder.add(row, detail::cell_label<ColLabel>(records, 1),
-                records.has(2) ? records.number(2) : 1);
+    const auto row = records.label<RowLabel>(0);
+    builder.add(row, records.label<ColLabel>(1), records.has(2) ? records.number(2) : 1);
   }
-  try {
-    auto matrix = std::move(builder).build();
-    if (!detail::all_finite(matrix.values().coeffs()))
-      throw InvalidArgument("a value is too large for the scalar type");
-    records.counts().repeated = records.counts().records - matrix.entry_count();
-    detail::deliver(records.counts(), options.table.report);
-    return matrix;
-  } catch (const InvalidArgument& error) {
-    throw FileError(input.name() + ": " + error.what());
-  }
+  return detail::build_table(input, std::move(builder), records.counts(), options.table.report);
 }
 
 /// Writes the stored cells under the header `row`, `column`, `value`, with every digit needed to

@@ -11,6 +11,7 @@
 
 #include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
+#include <semspace/core/label.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
 #include <semspace/core/strings.hpp>
@@ -22,6 +23,10 @@
 #include <semspace/io/table_options.hpp>
 
 namespace semspace {
+
+/// A label that can be read from a table's cell.
+template <class Label>
+concept CellLabel = LabelType<Label> && (std::same_as<Label, std::string> || std::integral<Label>);
 
 /// Streams the records of a delimited table in UTF-8, however it was saved: see docs/files.md.
 /// Cells are addressed by their place in `columns`, wherever the file has them. Whatever cannot be
@@ -72,6 +77,15 @@ class RecordReader {
         parse_number<Integer>(cell.substr(0, cell.size() - (has_zero_fraction ? 2 : 0)));
     if (!value) fail_cell(column, "is not a whole number in range");
     return *value;
+  }
+
+  template <CellLabel Label>
+  [[nodiscard]] LabelView<Label> label(std::size_t column) const {
+    if constexpr (std::integral<Label>) {
+      return integer<Label>(column);
+    } else {
+      return text(column);
+    }
   }
 
   /// False if the row ended before this `label_or_empty` cell began.

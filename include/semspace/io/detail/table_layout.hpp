@@ -126,6 +126,8 @@ class LayoutFinder {
     layout.title_lines = first;
     if (first < rows_.size()) layout.width = cells_of(rows_[first]).size();
     if (first < rows_.size() && options_.header == true) take_as_header(first, layout);
+    // Between spaces, an extra cell is more likely the rest of a label.
+    if (layout.delimiter == ' ') layout.width = std::min(layout.width, columns_.size());
     layout.width = std::max(layout.width, required_);
     for (std::size_t i = 0; i < std::min(layout.width, columns_.size()); ++i) {
       const auto fills_it = [&](const Row& row) {

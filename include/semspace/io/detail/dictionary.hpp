@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <semspace/core/line_reader.hpp>
+#include <semspace/core/numbers.hpp>
+#include <semspace/core/strings.hpp>
+#include <semspace/io/limits.hpp>
+
+// Picks top-level values out of a JSON object or a printed Python dict, without building the rest.
+namespace semspace::detail {
+
+/// What is inside the quotes of "text", 'text' or u'text'. Escapes are left as they are.
+inline std::optional<std::string_view> string_contents(std::string_view literal) {
+  if (literal.starts_with('u')) literal.remove_prefix(1);
+  const bool quoted = literal.size() >= 2 && (literal[0] == '"' || literal[0] == '\'') &&
+                      literal.back() == literal[0];
+  if (!quoted) return std::nullopt;
+  return literal.substr(1, literal.size() - 2);
+}
+
+/// Removes and returns what precedes the first `separator` outside strings and brackets.
+/// Returns nothing if a string or a bracket is left open.
+inline std::optional<std::string_view> take_item(std::string_view& text, char separator) {
+  std::ptrdiff_t depth = 0;
+  char quote = '\0';
+  std::size_t at = 0;
+  for (; at < text.size(); ++at) {
+    const char c = text[at];
+    if (quote != '\0') {
+      if (c == '\\') ++at;
+      if (c == quote) quote = '\0';
+    } else if (c == '"' || c == '\'') {
+      quote = c;
+    } else if (c == '{' || c == '[') {
+      ++depth;
+    } else if (c == '}' || c == ']') {
+      --depth;
+    } else if (c == separator && depth == 0) {
+      break;
+    }
+  }
+  if (depth != 0 || quote != '\0') return std::nullopt;
+  const auto item = text.substr(0, at);
+  text.remove_prefix(at < text.size() ? at + 1 : at);
+  return trim(item);
+}
+
+/// The current line, as `Fields` tab-separated labels and then a dictionary. Whatever is missing
+/// or malformed throws `ParseError`.
+template <std::size_t Fields>
+class DictionaryLine {
+ public:
+  explicit DictionaryLine(const LineReader& lines) : lines_(lines), dictionary_(lines.line()) {
+    for (auto& field : fields_) {
+      field = take_until(dictionary_, '\t');
+      check_limit(lines.name(), lines.line_number(), "bytes in a label", field.size(),
+                  max_label_bytes);
+    }
+    dictionary_ = trim(dictionary_);
+    if (!dictionary_.starts_with('{') || !dictionary_.ends_with('}')) {
+      lines.fail("expected " + std::to_string(Fields) +
+                 " fields and a whole {dictionary}, separated by tabs: " + excerpt(lines.line()));
+    }
+  }
+
+  [[nodiscard]] std::string_view field(std::size_t i) const { return fields_[i]; }
+
+  [[nodiscard]] double number(std::string_view key) const {
+    const auto parsed = parse_number<double>(value(key));
+    if (!parsed) lines_.fail("the value of " + excerpt(key) + " is not a finite number");
+    return *parsed;
+  }
+
+  /// A string without escapes.
+  [[nodiscard]] std::string_view name(std::string_view key) const {
+    const auto text = string_contents(value(key));
+    if (!text || text->find('\\') != std::string_view::npos) {
+      lines_.fail("the value of " + excerpt(key) + " is not a string free of escapes");
+    }
+    return *text;
+  }
+
+ private:
+  [[nodiscard]] std::string_view value(std::string_view key) const {
+    for (auto rest = dictionary_.substr(1, dictionary_.size() - 2); !rest.empty();) {
+      const auto found_key = take_item(rest, ':');
+      const auto found = take_item(rest, ',');
+      if (!found_key || !found) lines_.fail("a quote or a bracket in the dictionary is not closed");
+      if (string_contents(*found_key) == key) return *found;
+    }
+    lines_.fail("the dictionary has no key " + excerpt(key));
+  }
+
+  const LineReader& lines_;
+  std::array<std::string_view, Fields> fields_;
+  std::string_view dictionary_;
+};
+
+}  // namespace semspace::detail

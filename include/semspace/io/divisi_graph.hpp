@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cmath>
+
+#include <semspace/core/input.hpp>
+#include <semspace/core/line_reader.hpp>
+#include <semspace/io/detail/dictionary.hpp>
+#include <semspace/io/read_report.hpp>
+#include <semspace/network/network.hpp>
+
+namespace semspace {
+
+struct DivisiOptions {
+  ReadReport* report = nullptr;
+};
+
+/// Reads Divisi's `.graph` format, whose lines are two concepts and a Python dict between tabs:
+///
+///     dog    animal    {'freq': 5, 'score': 3, 'rel': u'IsA'}
+///
+/// An edge weighs freq / 10 * log2(score + 1), and is dropped unless its score is positive.
+/// Concepts are kept exactly as they are written. Throws `ParseError`.
+inline Network read_divisi_graph(const Input& input, const DivisiOptions& options = {}) {
+  Network network;
+  ReadReport counts;
+  for (LineReader lines(input); lines.next(); ++counts.records) {
+    const detail::DictionaryLine<2> line(lines);
+    const double score = line.number("score");
+    const double weight = line.number("freq") / 10 * std::log2(score + 1);
+    if (score <= 0) {
+      ++counts.dropped;
+      continue;
+    }
+    if (!std::isfinite(weight)) lines.fail("the weight is too large");
+    network.add(line.field(0), line.name("rel"), line.field(1), weight);
+  }
+  detail::deliver(counts, options.report);
+  return network;
+}
+
+}  // namespace semspace
