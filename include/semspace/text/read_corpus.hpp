@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <istream>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/byte_reader.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/input.hpp>
+#include <semspace/core/line_reader.hpp>
+#include <semspace/text/corpus.hpp>
+#include <semspace/text/detail/spool.hpp>
+#include <semspace/text/tokenizer.hpp>
+
+namespace semspace {
+
+/// The files in `folder` and below it, sorted by path. Files and folders whose names begin with a
+/// dot are left out. Throws `FileError` if a folder cannot be listed or there is no file.
+inline std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  std::vector<fs::path> files;
+  try {
+    for (fs::recursive_directory_iterator entry(folder); entry != end(entry); ++entry) {
+      if (entry->path().filename().string().starts_with('.')) {
+        entry.disable_recursion_pending();
+      } else if (entry->is_regular_file()) {
+        files.push_back(entry->path());
+      }
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw FileError("cannot list " + folder.string() + ": " + error.code().message());
+  }
+  if (files.empty()) throw FileError("the folder " + folder.string() + " holds no files");
+  std::ranges::sort(files);
+  return files;
+}
+
+namespace detail {
+
+/// The encoding is the tokenizer's concern, and a line may have any length.
+inline void send_file(const Input& input, const PassageSink& sink) {
+  LineReader lines(
+      input, {.require_utf8 = false, .split_long_lines = true, .block_bytes = 2 * passage_bytes});
+  for (auto block = lines.next_block(); !block.text.empty(); block = lines.next_block()) {
+    sink({block.text, lines.name(), static_cast<std::int64_t>(block.first_line), false});
+  }
+  sink({});
+}
+
+inline bool is_folder(const std::filesystem::path& path) {
+  std::error_code left_to_open;
+  return std::filesystem::is_directory(path, left_to_open);
+}
+
+}  // namespace detail
+
+/// A corpus of several inputs, read in this order, with one sentence a line.
+///
+/// An input that can be read only once, such as a pipe or a stream, is copied to a temporary file
+/// now. The others are read whenever the corpus is, and must not change meanwhile. Throws
+/// `FileError` if one cannot be opened.
+template <Tokenizer Split = WhitespaceTokenizer>
+Corpus read_corpus(std::vector<Input> inputs, Split tokenizer = {}) {
+  std::int64_t bytes = 0;
+  bool sizes_known = true;
+  for (Input& input : inputs) {
+    if (!input.can_reopen()) input = detail::spool(input);
+    const auto size = ByteReader(input).remaining();
+    bytes += static_cast<std::int64_t>(size.value_or(0));
+    sizes_known = sizes_known && size;
+  }
+  auto read = [all = std::move(inputs)](const PassageSink& sink) {
+    for (const Input& input : all) detail::send_file(input, sink);
+  };
+  return {std::move(read), std::move(tokenizer), sizes_known ? bytes : 0};
+}
+
+/// A corpus of one stream, or of `gzip(path)`.
+template <Tokenizer Split = WhitespaceTokenizer>
+Corpus read_corpus(const Input& input, Split tokenizer = {}) {
+  return read_corpus(std::vector<Input>{input}, std::move(tokenizer));
+}
+
+/// A corpus of one file, or of the `files_in` a folder.
+template <std::convertible_to<std::filesystem::path> Path, Tokenizer Split = WhitespaceTokenizer>
+Corpus read_corpus(const Path& path, Split tokenizer = {}) {
+  if (!detail::is_folder(path)) return read_corpus(Input(path), std::move(tokenizer));
+  const auto files = files_in(path);
+  return read_corpus(std::vector<Input>(files.begin(), files.end()), std::move(tokenizer));
+}
+
+/// Returns a new stream at each call, by value or in a smart pointer.
+template <class Open>
+concept StreamOpener =
+    std::copy_constructible<Open> &&
+    (std::derived_from<std::invoke_result_t<Open&>, std::istream> ||
+     std::convertible_to<std::invoke_result_t<Open&>, std::shared_ptr<std::istream>>);
+
+/// A corpus that calls `open` each time it is read, so that nothing is copied to a file.
+template <StreamOpener Open, Tokenizer Split = WhitespaceTokenizer>
+Corpus read_corpus(Open open, Split tokenizer = {}) {
+  const auto opener = [open]() mutable -> std::shared_ptr<std::istream> {
+    if constexpr (std::derived_from<std::invoke_result_t<Open&>, std::istream>) {
+      return std::make_shared<std::invoke_result_t<Open&>>(open());
+    } else {
+      if (std::shared_ptr<std::istream> stream = open()) return stream;
+      throw FileError("the function that opens the corpus returned no stream");
+    }
+  };
+  const auto read = [input = Input("corpus", opener, true)](const PassageSink& sink) {
+    detail::send_file(input, sink);
+  };
+  return {read, std::move(tokenizer)};
+}
+
+}  // namespace semspace

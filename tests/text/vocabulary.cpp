@@ -1,0 +1,52 @@
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <semspace/core/strings.hpp>
+#include <semspace/text/vocabulary.hpp>
+
+#include "support/test.hpp"
+#include "text/oracle.hpp"
+
+using Words = ss::LabelIndex<std::string>;
+
+TEST_CASE("A vocabulary runs from frequent to rare, and can be cut three ways") {
+  const auto corpus = ss::make_corpus({"d c b the", "c b the the a"});
+  const auto all = ss::build_vocabulary(corpus);
+  CHECK(all.words() == Words{"the", "b", "c", "a", "d"});
+  CHECK(all.counts() == std::vector<std::int64_t>{3, 2, 2, 1, 1});
+  CHECK_THROWS_AS(all.count("e"), ss::UnknownLabel);
+  CHECK(ss::build_vocabulary(corpus, {.min_count = 2}).words() == Words{"the", "b", "c"});
+
+  const auto cut = ss::build_vocabulary(corpus, {.max_words = 3, .stop_words = {"the", "unseen"}});
+  CHECK(cut.words() == Words{"b", "c", "a"});
+  CHECK(cut.corpus_tokens() == 9);
+}
+
+TEST_CASE("Stop words are spelt as the tokenizer spells them") {
+  const auto lower = [](std::string_view line, const ss::TokenSink& emit) {
+    ss::WhitespaceTokenizer{}(ss::ascii_lowercase(line), emit);
+  };
+  const auto corpus = ss::make_corpus({"THE new York"}, lower);
+  CHECK(ss::build_vocabulary(corpus, {.stop_words = {"The", "new york"}}).words() ==
+        Words{"new", "york"});
+}
+
+TEST_CASE("Threads count every word") {
+  const auto sentences = random_sentences(20'000, 20, 5000);
+  std::map<std::string, std::int64_t> expected;
+  for (const auto& sentence : sentences) {
+    for (const auto& word : sentence) ++expected[word];
+  }
+  const auto vocabulary = ss::build_vocabulary(ss::make_corpus(sentences), {.threads = 3});
+  std::map<std::string, std::int64_t> found;
+  for (const auto& word : vocabulary.words()) found[word] = vocabulary.count(word);
+  CHECK(found == expected);
+}
+
+TEST_CASE("A vocabulary checks its parts") {
+  CHECK_THROWS_AS(ss::Vocabulary(Words{"a"}, {1, 2}, 3), ss::InvalidArgument);
+  CHECK_THROWS_AS(ss::Vocabulary(Words{"a"}, {-1}, 3), ss::InvalidArgument);
+}
