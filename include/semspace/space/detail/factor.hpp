@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/dense_matrix.hpp>
+#include <semspace/space/detail/row_store.hpp>
+#include <semspace/space/detail/search.hpp>
+
+namespace semspace::detail {
+
+/// What a row of a cosine view is divided by.
+struct LengthRule {
+  double floor = 0;
+  double noise = 0;  ///< A row no longer than this has no direction, and its cosines are 0.
+
+  [[nodiscard]] double divisor(double length) const {
+    return length <= noise ? std::numeric_limits<double>::infinity() : std::max(length, floor);
+  }
+};
+
+/// One side of a `ProductView`. Copies share everything.
+template <LabelType Label, Real Scalar>
+struct Factor {
+  LabelIndex<Label> labels{};
+  RowStore<Scalar> rows{};
+  std::shared_ptr<const Eigen::VectorXd> shifts{};  ///< Null if there are none.
+
+  /// `what` names the shifts, which may be empty, in an error.
+  static Factor of(const DenseMatrix<Label, Axis, Scalar>& matrix, Eigen::VectorXd shifts,
+                   std::string_view what) {
+    Factor factor{matrix.row_labels(), RowStore<Scalar>(matrix.shared_values())};
+    if (shifts.size() == 0) return factor;
+    require_count(what, shifts.size(), matrix.rows());
+    if (!shifts.allFinite()) throw InvalidArgument("the " + std::string(what) + " are not finite");
+    factor.shifts = std::make_shared<const Eigen::VectorXd>(std::move(shifts));
+    return factor;
+  }
+
+  [[nodiscard]] double shift(Index i) const { return shifts ? (*shifts)[i] : 0; }
+
+  [[nodiscard]] DenseMatrix<Label, Axis, Scalar> matrix() const {
+    return {labels, LabelIndex<Axis>::numbered(rows.values().cols()), rows.shared_values()};
+  }
+
+  [[nodiscard]] Factor select(LabelIndex<Label> chosen) const {
+    const std::vector<Index> positions = positions_of(chosen, labels);
+    Factor part{std::move(chosen), rows.subset(positions)};
+    if (shifts) part.shifts = std::make_shared<const Eigen::VectorXd>((*shifts)(positions));
+    return part;
+  }
+};
+
+}  // namespace semspace::detail

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <concepts>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <semspace/core/types.hpp>
+
+namespace semspace::detail {
+
+/// A vector to hold against rows. A row's *product* with it is
+/// row . vector / (the row's divisor * divisor).
+struct Probe {
+  Eigen::VectorXd vector;
+  double divisor = 1;
+};
+
+/// A probe whose products are cosines, if the rows' divisors are their lengths.
+///
+/// The vector is scaled by a power of two, which rounds nothing. So no dot product overflows, and
+/// cos(a, b) equals cos(b, a) to the last bit.
+inline Probe cosine_probe(Eigen::VectorXd vector, double length) {
+  if (length == 0) return {std::move(vector)};
+  const double scale = std::ldexp(1.0, -std::max(std::ilogb(length), -1000));
+  vector *= scale;
+  return {std::move(vector), length * scale};
+}
+
+/// Turns a row's products with a few probes into its score. No score may fall as a product rises,
+/// so that bounds on the products give a bound on the score. `ceiling` is such a bound for any row.
+template <class Q>
+concept Question = requires(const Q& question, Index row, std::array<double, Q::terms> products) {
+  { question.probes } -> std::convertible_to<std::array<Probe, Q::terms>>;
+  { question.excluded } -> std::convertible_to<std::vector<Index>>;  // in rising order
+  { question.score(row, products) } -> std::same_as<double>;
+  { question.ceiling(products) } -> std::same_as<double>;
+};
+
+/// score = product + offset + shift_weight * shifts[row].
+struct LinearQuestion {
+  static constexpr int terms = 1;
+  static constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+  std::array<Probe, terms> probes{};
+  std::vector<Index> excluded{};
+  double limit = unlimited;  ///< 1 for cosines, which rounding could carry past it.
+  double offset = 0;
+  const double* shifts = nullptr;
+  double shift_weight = 1;
+
+  [[nodiscard]] double score(Index row, std::array<double, terms> products) const {
+    const double unshifted = std::clamp(products[0], -limit, limit) + offset;
+    return shifts == nullptr ? unshifted : unshifted + shift_weight * shifts[row];
+  }
+
+  [[nodiscard]] double ceiling(std::array<double, terms> products) const {
+    return shifts == nullptr ? score(0, products) : unlimited;
+  }
+};
+
+/// "a is to b as c is to what?" by Levy and Goldberg's 3CosMul, with cosines moved to [0, 1].
+/// The probes are b, c and -a.
+struct RatioQuestion {
+  static constexpr int terms = 3;
+
+  std::array<Probe, terms> probes{};
+  std::vector<Index> excluded{};
+
+  [[nodiscard]] static double score(Index /*row*/, std::array<double, terms> cosines) {
+    return ceiling(cosines);
+  }
+
+  [[nodiscard]] static double ceiling(std::array<double, terms> cosines) {
+    const auto moved = [](double cosine) { return (1 + std::clamp(cosine, -1.0, 1.0)) / 2; };
+    constexpr double epsilon = 1e-6;  // as in gensim
+    return moved(cosines[0]) * moved(cosines[1]) / (moved(-cosines[2]) + epsilon);
+  }
+};
+
+}  // namespace semspace::detail

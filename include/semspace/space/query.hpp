@@ -1,0 +1,43 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include <semspace/core/label.hpp>
+
+namespace semspace {
+
+/// What narrows a search. Both limits apply before the top n are chosen.
+template <LabelType Label = std::string>
+struct SearchOptions {
+  /// Only labels that it accepts are returned. It is called on the calling thread alone, at most
+  /// once for each label.
+  std::function<bool(const Label&)> filter{};
+
+  /// Lower scores are left out.
+  double min_score = -std::numeric_limits<double>::infinity();
+
+  /// 0 is every core. The answer does not depend on it.
+  int threads = 0;
+};
+
+/// One member of a `Mix`.
+template <LabelType Label = std::string>
+struct Weighted {
+  template <std::convertible_to<LabelView<Label>> Key>
+  // NOLINTNEXTLINE(google-explicit-constructor): a bare label has weight 1
+  Weighted(const Key& key, double times = 1)
+      : label(static_cast<LabelView<Label>>(key)), weight(times) {}
+
+  Label label;
+  double weight;
+};
+
+/// Labels with weights, which may be negative: `{"king", "woman", {"man", -1}}`.
+template <LabelType Label = std::string>
+using Mix = std::vector<Weighted<Label>>;
+
+}  // namespace semspace
