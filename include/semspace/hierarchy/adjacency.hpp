@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <semspace/core/types.hpp>
+
+namespace semspace {
+
+/// A node's position in a `LabelIndex`, in the 32 bits that keep a large closure small.
+using Node = std::int32_t;
+
+/// An ordered pair of positions. In a hierarchy, `from` is the child.
+struct Arc {
+  Node from = 0;
+  Node to = 0;
+};
+
+/// For each node, a rising list of other nodes. All lists lie in one block of memory.
+/// Positions are not checked here: `RelatedPairs` and `Hierarchy` do that.
+class Adjacency {
+ public:
+  Adjacency() = default;
+
+  /// Keeps each distinct arc once.
+  Adjacency(Index nodes, std::span<const Arc> arcs) {
+    group(nodes, [&](const auto& visit) { std::ranges::for_each(arcs, visit); });
+    sort_and_merge();
+  }
+
+  /// Adds the list of the next node. `list` must rise.
+  void append(std::span<const Node> list) {
+    targets_.insert(targets_.end(), list.begin(), list.end());
+    if (starts_.empty()) starts_.push_back(0);
+    starts_.push_back(arcs());
+  }
+
+  [[nodiscard]] Node nodes() const noexcept {
+    return starts_.empty() ? 0 : static_cast<Node>(starts_.size() - 1);
+  }
+
+  [[nodiscard]] Index arcs() const noexcept { return std::ssize(targets_); }
+
+  [[nodiscard, gnu::always_inline]] std::span<const Node> operator[](Index node) const noexcept {
+    return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
+  }
+
+  [[nodiscard]] bool contains(Index from, Index to) const {
+    return std::ranges::binary_search((*this)[from], to);
+  }
+
+  /// Every arc turned round. O(nodes + arcs).
+  [[nodiscard]] Adjacency reversed() const {
+    return mapped([](Arc arc) { return Arc{arc.to, arc.from}; });
+  }
+
+  /// The same arcs with node u called `new_position[u]`, which must be a permutation.
+  [[nodiscard]] Adjacency renumbered(std::span<const Node> new_position) const {
+    auto result =
+        mapped([&](Arc arc) { return Arc{new_position[arc.from], new_position[arc.to]}; });
+    result.sort_and_merge();
+    return result;
+  }
+
+ private:
+  template <class Map>
+  [[nodiscard]] Adjacency mapped(Map map) const {
+    Adjacency result;
+    result.group(nodes(), [&](const auto& visit) {
+      for (Node from = 0; from < nodes(); ++from) {
+        for (const Node to : (*this)[from]) visit(map(Arc{from, to}));
+      }
+    });
+    return result;
+  }
+
+  // A counting sort by `from`, which keeps the order within each list.
+  template <class ForEachArc>
+  void group(Index nodes, ForEachArc for_each_arc) {
+    starts_.assign(nodes + 1, 0);
+    for_each_arc([&](Arc arc) { ++starts_[arc.from + 1]; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    targets_.resize(starts_.back());
+    std::vector<Index> next = starts_;
+    for_each_arc([&](Arc arc) { targets_[next[arc.from]++] = arc.to; });
+  }
+
+  void sort_and_merge() {
+    Index kept = 0;
+    for (Node node = 0; node < nodes(); ++node) {
+      const auto first = targets_.begin() + starts_[node];
+      const auto last = targets_.begin() + starts_[node + 1];
+      std::sort(first, last);
+      starts_[node] = kept;
+      std::for_each(first, std::unique(first, last), [&](Node to) { targets_[kept++] = to; });
+    }
+    starts_.back() = kept;
+    targets_.resize(kept);
+  }
+
+  std::vector<Index> starts_;
+  std::vector<Node> targets_;
+};
+
+}  // namespace semspace
