@@ -1,0 +1,82 @@
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <string>
+#include <vector>
+
+#include <semspace/io/wordnet.hpp>
+
+#include "support/test.hpp"
+
+namespace {
+
+const ss::WordNet& installed_wordnet() {
+  static const auto wordnet = ss::read_wordnet(wordnet_folder());
+  return wordnet;
+}
+
+ss::WordNet read_small_wordnet(const std::string& data, const std::string& index) {
+  struct Folder {
+    std::filesystem::path path = std::filesystem::temp_directory_path() /
+                                 ("semspace-wordnet-" + std::to_string(std::random_device()()));
+    ~Folder() { std::filesystem::remove_all(path); }
+  } const folder;
+  std::filesystem::create_directory(folder.path);
+  std::ofstream(folder.path / "data.noun", std::ios::binary) << data;
+  std::ofstream(folder.path / "index.noun", std::ios::binary) << index;
+  return ss::read_wordnet(folder.path);
+}
+
+}  // namespace
+
+TEST_CASE("WordNet 3.0 has its published counts") {
+  const auto nouns = installed_wordnet().hierarchy(ss::PartOfSpeech::noun);
+  CHECK(nouns.size() == 82'115);
+  CHECK(nouns.counts().given == 84'427);
+  CHECK(nouns.closure().size() == 743'241);
+  CHECK(nouns.roots() == std::vector<std::string>{"entity.n.01"});
+  const auto mammals = nouns.subtree("mammal.n.01");
+  CHECK(mammals.size() == 1182);
+  CHECK(mammals.closure().size() == 6542);
+
+  const auto verbs = installed_wordnet().hierarchy(ss::PartOfSpeech::verb);
+  CHECK(verbs.size() == 13'767);
+  CHECK(verbs.is_a("sprint.v.01", "travel_rapidly.v.01"));
+  CHECK(installed_wordnet().synsets().size() == 117'659);
+  CHECK_THROWS_AS(installed_wordnet().hierarchy(ss::PartOfSpeech::adverb), ss::InvalidArgument);
+}
+
+TEST_CASE("WordNet maps words to senses, and senses to words and glosses") {
+  const auto& wordnet = installed_wordnet();
+  const auto senses = wordnet.senses("dog", ss::PartOfSpeech::noun);
+  REQUIRE(senses.size() == 7);
+  CHECK(senses[0] == "dog.n.01");
+  CHECK(senses[1] == "frump.n.01");
+  CHECK(wordnet.senses("Saint Bernard", ss::PartOfSpeech::noun).size() == 1);
+  CHECK(wordnet.senses("no such word", ss::PartOfSpeech::noun).empty());
+  CHECK(wordnet.synset("dog.n.01").words.back() == "Canis_familiaris");
+  CHECK(wordnet.synset("dog.n.01").gloss.starts_with("a member of the genus Canis"));
+  CHECK(wordnet.synset("galore.s.01").words.front() == "galore");
+  CHECK(wordnet.synset("buttocks.n.01").words.size() == 0x1c);
+  CHECK(std::ranges::count(wordnet.glosses(), '\n') == 117'659);
+}
+
+TEST_CASE("a damaged WordNet gives an error with the file, the line and the cause") {
+  const std::string top = "00000010 03 n 01 thing 0 000 | anything\n";
+  const std::string below = "00000020 03 n 01 Dr. 0 001 @ 00000010 n 0000 | a title";
+  const std::string index = "dr. n 1 1 @ 1 0 00000020\nthing n 1 0 1 0 00000010\n";
+
+  const auto wordnet = read_small_wordnet("\xef\xbb\xbf  1 licence\r\n\r\n" + top + below, index);
+  CHECK(wordnet.hierarchy(ss::PartOfSpeech::noun).is_a("dr..n.01", "thing.n.01"));
+
+  CHECK_THROWS_WITH(ss::read_wordnet("no/such/folder"), mentions("no/such/folder/data.noun"));
+  CHECK_THROWS_WITH(read_small_wordnet("", index), mentions("holds no synsets"));
+  CHECK_THROWS_WITH(read_small_wordnet(top + below.substr(0, 36), index),
+                    mentions("data.noun: line 2: the line ends"));
+  CHECK_THROWS_WITH(read_small_wordnet(below, index), mentions("line 1: no synset has the offset"));
+  CHECK_THROWS_WITH(read_small_wordnet(top, index), mentions("index.noun: line 1"));
+  CHECK_THROWS_WITH(read_small_wordnet(top + top, index), mentions("earlier synset"));
+  CHECK_THROWS_WITH(read_small_wordnet(top + below, "dr. n 1 0 1 0 00000020"), mentions("thing"));
+  CHECK_THROWS_WITH(read_small_wordnet("00000010 03 n ffffffff thing 0 000 | a", index),
+                    mentions("line 1"));
+}
