@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+
+#include <Eigen/Core>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
+
+// The Poincaré ball of curvature -1. Below, gap(x) is 1 - |x|². Each formula is arranged in terms
+// of gaps and differences, because the textbook forms cancel to nothing near the rim.
+//
+// Every function throws `InvalidArgument` for a point that is not strictly inside the unit ball,
+// or for sizes that differ. Every point that is returned is strictly inside.
+
+namespace semspace {
+
+/// A point of the ball, or a tangent vector. Always double: floats end 17 from the origin.
+using BallVector = Eigen::VectorXd;
+using BallVectorView = Eigen::Ref<const Eigen::VectorXd>;
+
+/// 1 - |x|², with the rounding errors added back, so that it is accurate at the rim too.
+/// It accepts any vector, and is positive exactly for those inside the ball.
+inline double rim_gap(const BallVectorView& x) {
+  double gap = 1;
+  double lost = 0;
+  for (const double value : x) {
+    const double square = value * value;
+    const double next = gap - square;
+    lost += ((gap - next) - square) - std::fma(value, value, -square);
+    gap = next;
+  }
+  return gap + lost;
+}
+
+namespace detail {
+
+inline double checked_gap(const BallVectorView& x) {
+  const double gap = rim_gap(x);
+  if (gap > 0) return gap;
+  throw InvalidArgument("a point of norm " + number_text(x.norm()) +
+                        " is not inside the unit ball");
+}
+
+/// acosh(1 + excess), which keeps the digits of a small excess.
+inline double distance_of_excess(double excess) {
+  return std::log1p(excess + std::sqrt(excess * (excess + 2)));
+}
+
+/// What the formulas for two points are made of.
+struct Chord {
+  Chord(const BallVectorView& x, const BallVectorView& y)
+      : gap_x(checked_gap(x)), gap_y(checked_gap(y)), squared(squared_length(x, y)) {}
+
+  /// cosh d - 1.
+  [[nodiscard]] double excess() const { return 2 * squared / (gap_x * gap_y); }
+  [[nodiscard]] double distance() const { return distance_of_excess(excess()); }
+
+  static double squared_length(const BallVectorView& x, const BallVectorView& y) {
+    require_count("coordinates", y.size(), x.size());
+    return (x - y).squaredNorm();
+  }
+
+  double gap_x;
+  double gap_y;
+  double squared;
+};
+
+/// Moves a result that rounding has put on the rim back inside.
+inline BallVector kept_inside(BallVector x) {
+  constexpr double least_gap = 1e-15;
+  for (double gap = rim_gap(x); gap < least_gap; gap = rim_gap(x)) {
+    x *= std::sqrt((1 - 2 * least_gap) / (1 - gap));
+  }
+  return x;
+}
+
+/// The unit vector at x that points along the geodesic to y; zero if they are one point.
+inline BallVector heading(const BallVectorView& x, const BallVectorView& y, const Chord& chord) {
+  return (chord.gap_x * (y - x) - chord.squared * x).stableNormalized();
+}
+
+}  // namespace detail
+
+/// acosh(1 + 2 |x - y|² / (gap(x) gap(y))).
+inline double poincare_distance(const BallVectorView& x, const BallVectorView& y) {
+  return detail::Chord(x, y).distance();
+}
+
+/// The Euclidean gradient of the distance with respect to x; zero where x = y.
+/// Times gap(x)² / 4 it is the Riemannian gradient.
+inline BallVector poincare_distance_gradient(const BallVectorView& x, const BallVectorView& y) {
+  const detail::Chord chord(x, y);
+  return -2 / chord.gap_x * detail::heading(x, y, chord);
+}
+
+/// x ⊕ y = (gap(x) (x + y) + |x + y|² x) / (|x + y|² + gap(x) gap(y)): where y goes when the
+/// ball is translated so that the origin goes to x.
+inline BallVector mobius_add(const BallVectorView& x, const BallVectorView& y) {
+  const detail::Chord chord(x, -y);
+  return detail::kept_inside((chord.gap_x * (x + y) + chord.squared * x) /
+                             (chord.squared + chord.gap_x * chord.gap_y));
+}
+
+/// exp_x(v) = x ⊕ tanh(|v| / gap(x)) v / |v|: the point at distance 2 |v| / gap(x) from x in the
+/// direction v. Also throws if v is not finite.
+inline BallVector exp_map(const BallVectorView& x, const BallVectorView& v) {
+  if (!v.allFinite()) throw InvalidArgument("a tangent vector must be finite");
+  const double reach = std::tanh(v.stableNorm() / detail::checked_gap(x));
+  return mobius_add(x, detail::kept_inside(reach * v.stableNormalized()));
+}
+
+/// The tangent vector v at x for which exp_x(v) = y.
+inline BallVector log_map(const BallVectorView& x, const BallVectorView& y) {
+  const detail::Chord chord(x, y);
+  return chord.gap_x * chord.distance() / 2 * detail::heading(x, y, chord);
+}
+
+/// The point a share t of the way along the shortest path from x to y. Also throws unless
+/// 0 <= t <= 1; `exp_map(x, t * log_map(x, y))` goes beyond the ends.
+inline BallVector geodesic(const BallVectorView& x, const BallVectorView& y, double t) {
+  if (std::isnan(t) || t < 0 || t > 1) {
+    throw InvalidArgument("t must be between 0 and 1, but is " + detail::number_text(t));
+  }
+  const detail::Chord chord(x, y);
+  const double d = chord.distance();
+  if (d == 0) return x;
+  // On the hyperboloid the path is a blend of its ends with positive weights, so nothing cancels.
+  const double a = std::sinh((1 - t) * d) / std::sinh(d) / chord.gap_x;
+  const double b = std::sinh(t * d) / std::sinh(d) / chord.gap_y;
+  return detail::kept_inside(2 * (a * x + b * y) /
+                             (1 + a * (2 - chord.gap_x) + b * (2 - chord.gap_y)));
+}
+
+}  // namespace semspace

@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <semspace/core/random.hpp>
+#include <semspace/poincare/embedding.hpp>
+
+#include "support/test.hpp"
+
+namespace {
+
+ss::PoincareEmbedding<> small_ball() {
+  return {{"animal", "dog", "puppy", "cat"},
+          ss::DenseValues<double>{{0, 0}, {0.5, 0}, {0.9, 0}, {0, 0.6}}};
+}
+
+}  // namespace
+
+TEST_CASE("a ball answers by label") {
+  using Names = std::vector<std::string>;
+  const auto ball = small_ball();
+  CHECK(ball.distance("animal", "dog") == Approx(std::log(3)));
+  CHECK(ball.depth("puppy") == Approx(std::log(19)));
+  CHECK(ball.norm("cat") == Approx(0.6));
+  CHECK(ball.norm_difference("dog", "puppy") == Approx(0.4));
+  CHECK(ball.similarity("animal", "dog") == Approx(1 / (1 + std::log(3))));
+  CHECK(ball.kind_of("dog", "animal") == Approx(499 * std::log(3)));
+  CHECK(ball.kind_of("animal", "dog") == Approx(-501 * std::log(3)));
+  CHECK(ball.distances("dog")("cat") == Approx(ball.distance("dog", "cat")));
+
+  CHECK(labels_of(ball.nearest("dog", 10)) == Names{"animal", "puppy", "cat"});
+  CHECK(labels_of(ball.nearest(Eigen::Vector2d(0.5, 0), 1)) == Names{"dog"});
+  CHECK(ball.nearest("dog", 0).empty());
+  CHECK(ball.rank("dog", "cat") == 3);
+  CHECK(labels_of(ball.nearer_than("dog", "cat")) == Names{"animal", "puppy"});
+  CHECK(labels_of(ball.likely_ancestors("puppy", 2)) == Names{"dog", "animal"});
+  CHECK(ball.likely_ancestors("animal", 2).empty());
+  CHECK(labels_of(ball.likely_descendants("dog", 5)) == Names{"puppy", "cat"});
+}
+
+TEST_CASE("the threaded search agrees with sorting every distance") {
+  constexpr int size = 20'000;
+  ss::Random random(3);
+  const ss::PoincareEmbedding<int> ball(
+      ss::LabelIndex<int>::numbered(size),
+      ss::DenseValues<double>::NullaryExpr(size, 6, [&] { return 0.8 * random.uniform() - 0.4; }));
+  std::vector<double> expected;
+  for (int i = 1; i < size; ++i) expected.push_back(ball.distance(0, i));
+  std::ranges::sort(expected);
+  const auto found = ball.nearest(0, 20, GENERATE(1, 3));
+  REQUIRE(found.size() == 20);
+  for (int i = 0; i < 20; ++i) {
+    CHECK(found[i].score == Approx(expected[i]).epsilon(1e-12));
+    CHECK(found[i].score == Approx(ball.distance(0, found[i].label)).epsilon(1e-12));
+  }
+}
+
+TEST_CASE("a ball names the label or the point that it cannot take") {
+  const auto ball = small_ball();
+  CHECK_THROWS_WITH(ball.distance("dog", "wolf"), mentions("wolf"));
+  CHECK_THROWS_AS(ball.nearest(Eigen::Vector3d(0, 0, 0), 1), ss::InvalidArgument);
+  CHECK_THROWS_AS(ball.distances(Eigen::Vector2d(1, 1)), ss::InvalidArgument);
+  CHECK_THROWS_WITH(ss::PoincareEmbedding<>({"in", "out"}, ss::DenseValues<double>{{0, 0}, {0, 1}}),
+                    mentions("\"out\" has norm 1"));
+}
