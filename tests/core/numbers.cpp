@@ -1,6 +1,8 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
+#include <optional>
 #include <random>
 #include <string>
 
@@ -45,7 +47,9 @@ TEMPLATE_TEST_CASE("take_number agrees with parse_number", "", float, double, in
   for (int trial = 0; trial < 100'000; ++trial) {
     std::string word = (random() % 2 == 0 ? "-" : "") + digits(trial % 4 == 0 ? 12 : 3);
     if (random() % 4 != 0) word += '.' + digits(19);
-    if (random() % 8 == 0) word += "e-:/\xff"[random() % 5] + digits(3);
+    for (const char* marks : {"eeeE:/\xff\x01", "--+e"}) {
+      if (random() % 3 == 0) word += marks[random() % std::strlen(marks)] + digits(3);
+    }
     if (take_from_long_line<TestType>(word) != ss::parse_number<TestType>(word)) FAIL(word);
   }
   SUCCEED();

@@ -49,9 +49,10 @@ namespace detail {
 
 constexpr bool ends_word(char c) { return is_blank(c) || c == '\n'; }
 
+/// `text` holds no end of a word within its first `known` bytes.
 template <Number T>
-[[gnu::noinline]] std::size_t parse_first_word(std::string_view text, T& value) {
-  std::size_t length = 0;
+[[gnu::noinline]] std::size_t parse_first_word(std::string_view text, std::size_t known, T& value) {
+  std::size_t length = known;
   while (length < text.size() && !ends_word(text[length])) ++length;
   const auto parsed = parse_number<T>(text.substr(0, length));
   value = parsed.value_or(T{});
@@ -66,15 +67,22 @@ template <Number T>
 [[gnu::always_inline]] inline bool take_number(std::string_view& text, T& value) {
   text = trim_front(text);
   std::size_t length = 0;
-  if constexpr (std::floating_point<T>) {
-    length = detail::parse_short_decimal(text, value);
-  } else if (sizeof(T) >= 4 && text.size() > 8) {
-    const auto run = detail::leading_digits(text.data());
-    value = static_cast<T>(run.value);
-    length = run.length;
+  bool parsed = false;
+  if (text.size() >= detail::word_look_ahead) {
+    if constexpr (std::floating_point<T>) {
+      // With the length found first, the processor starts on the next number while this one is
+      // still being converted.
+      length = detail::short_word_length(text.data());
+      parsed = detail::parse_short_decimal(text.data(), length, value);
+    } else {
+      const auto run = detail::leading_digits(text.data());
+      value = static_cast<T>(run.value);
+      length = run.length;
+      parsed = length > 0 && sizeof(T) >= 4;
+    }
   }
-  if (length == 0 || !detail::ends_word(text[length])) {
-    length = detail::parse_first_word(text, value);
+  if (!parsed || !detail::ends_word(text[length])) {
+    length = detail::parse_first_word(text, length, value);
   }
   text.remove_prefix(length);
   return length > 0;
