@@ -1,0 +1,220 @@
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/error.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/vsa/detail/planes.hpp>
+#include <semspace/vsa/detail/row_buffer.hpp>
+#include <semspace/vsa/detail/streams.hpp>
+#include <semspace/vsa/detail/tally.hpp>
+#include <semspace/vsa/detail/transpose.hpp>
+#include <semspace/vsa/hypervector.hpp>
+
+namespace semspace {
+
+class Bundle;
+
+template <class Vector>
+concept AnyHypervector = std::same_as<Vector, Hypervector> || std::same_as<Vector, Bundle>;
+
+/// A sum of hypervectors: a vector of exact integers.
+///
+/// Components take only the bits that the largest of them needs, and every operation costs one
+/// pass over them for each such bit. A result that might not fit 64 bits throws `LimitExceeded`
+/// and leaves its operands as they were. Weights are integers, so nothing is ever rounded.
+class Bundle {
+ public:
+  /// All zero, with room to sum 2^30 hypervectors in place without allocating.
+  explicit Bundle(int dimensions) : planes_(detail::bits::checked_dimensions(dimensions), 0) {
+    planes_.reserve(32);
+  }
+
+  // NOLINTNEXTLINE(google-explicit-constructor): a hypervector is a sum of one term
+  Bundle(const Hypervector& vector) : planes_(detail::bits::planes_of_signs(rows_of(vector))) {}
+
+  /// The inverse of `components()`.
+  explicit Bundle(std::span<const std::int64_t> components)
+      : planes_(detail::bits::planes_of_integers(components)) {}
+
+  /// For the library's kernels, as `storage_of` is.
+  explicit Bundle(detail::bits::RowBuffer planes) : planes_(std::move(planes)) {}
+
+  [[nodiscard]] int dimensions() const noexcept { return planes_.dimensions(); }
+  [[nodiscard]] bool is_zero() const noexcept { return planes_.count() == 0; }
+
+  /// Throws `InvalidArgument` if there is no such component.
+  [[nodiscard]] std::int64_t operator[](Index component) const {
+    detail::bits::require_component(component, dimensions());
+    std::uint64_t digits = 0;
+    for (Index k = 0; k < planes_.count(); ++k)
+      if (detail::bits::test_bit(planes_[k], component)) digits |= std::uint64_t{1} << k;
+    return detail::bits::sign_extended(digits, planes_.count());
+  }
+
+  [[nodiscard]] std::vector<std::int64_t> components() const {
+    return detail::bits::integers_of_planes(planes_.rows());
+  }
+
+  /// Back to zero, keeping the room.
+  void clear() { planes_.resize(0); }
+
+  template <AnyHypervector Vector>
+  Bundle& operator+=(const Vector& vector) {
+    return add(vector, 1);
+  }
+
+  template <AnyHypervector Vector>
+  Bundle& operator-=(const Vector& vector) {
+    return add(vector, -1);
+  }
+
+  /// `*this += weight * vector`, without the temporary.
+  template <AnyHypervector Vector, std::integral Weight>
+  Bundle& add(const Vector& vector, Weight weight) {
+    detail::bits::add_multiple(planes_, term_of(vector), weight);
+    return *this;
+  }
+
+  /// Adds every vector of a range. Hypervectors that the range keeps in memory are counted
+  /// together, several times faster than by `+=`.
+  template <std::ranges::input_range Range>
+    requires AnyHypervector<std::ranges::range_value_t<Range>>
+  Bundle& add_all(Range&& vectors) {
+    if constexpr (std::ranges::forward_range<Range> &&
+                  std::is_lvalue_reference_v<std::ranges::range_reference_t<Range>> &&
+                  std::same_as<std::ranges::range_value_t<Range>, Hypervector>) {
+      detail::bits::Tally tally(planes_);
+      for (const Hypervector& vector : vectors) {
+        detail::bits::require_same_dimensions(dimensions(), vector.dimensions());
+        tally.add(storage_of(vector)[0]);
+      }
+      tally.flush();
+    } else {
+      for (const auto& vector : vectors) *this += vector;
+    }
+    return *this;
+  }
+
+  /// Binding: the product, component by component. It allocates only with another bundle.
+  Bundle& operator*=(const Hypervector& signs) {
+    detail::bits::require_same_dimensions(dimensions(), signs.dimensions());
+    detail::bits::assign(planes_, {.rows = planes_.rows(), .flip = storage_of(signs)[0]});
+    return *this;
+  }
+
+  Bundle& operator*=(const Bundle& other) {
+    planes_ = detail::bits::multiply(planes_.rows(), other.planes_.rows());
+    return *this;
+  }
+
+  template <std::integral Weight>
+  Bundle& operator*=(Weight weight) {
+    detail::bits::RowBuffer scaled(dimensions(), 0);
+    detail::bits::add_multiple(scaled, term_of(*this), weight);
+    planes_ = std::move(scaled);
+    return *this;
+  }
+
+  friend Bundle operator-(Bundle sum) {
+    detail::bits::assign(sum.planes_, {.rows = sum.planes_.rows(), .negate = true});
+    return sum;
+  }
+
+  friend bool operator==(const Bundle&, const Bundle&) = default;
+
+  friend const detail::bits::RowBuffer& storage_of(const Bundle& sum) { return sum.planes_; }
+  friend detail::bits::RowBuffer& storage_of(Bundle& sum) { return sum.planes_; }
+
+ private:
+  template <AnyHypervector Vector>
+  static detail::bits::Rows rows_of(const Vector& vector) {
+    return storage_of(vector).rows();
+  }
+
+  template <AnyHypervector Vector>
+  static detail::bits::Term term_of(const Vector& vector) {
+    return {.rows = rows_of(vector), .bipolar = std::same_as<Vector, Hypervector>};
+  }
+
+  detail::bits::RowBuffer planes_;
+};
+
+// A hypervector in the place of a `Bundle` parameter converts, so these cover every mix.
+
+template <AnyHypervector Vector>
+Bundle operator+(Bundle a, const Vector& b) {
+  a += b;
+  return a;
+}
+
+inline Bundle operator+(const Hypervector& a, const Hypervector& b) {
+  return Bundle(detail::bits::planes_of_sign_sum(storage_of(a).rows(), storage_of(b).rows()));
+}
+
+template <AnyHypervector Vector>
+Bundle operator-(Bundle a, const Vector& b) {
+  a -= b;
+  return a;
+}
+
+template <AnyHypervector Vector>
+Bundle operator*(Bundle a, const Vector& b) {
+  a *= b;
+  return a;
+}
+
+inline Bundle operator*(const Hypervector& a, Bundle b) { return std::move(b) * a; }
+
+template <std::integral Weight>
+Bundle operator*(Bundle vector, Weight weight) {
+  vector *= weight;
+  return vector;
+}
+
+template <std::integral Weight>
+Bundle operator*(Weight weight, Bundle vector) {
+  return std::move(vector) * weight;
+}
+
+/// The sum of a range. Throws `InvalidArgument` if it is empty, and so has no dimensions.
+template <std::ranges::forward_range Range>
+  requires AnyHypervector<std::ranges::range_value_t<Range>>
+Bundle bundle(Range&& vectors) {
+  auto first = std::ranges::begin(vectors);
+  if (first == std::ranges::end(vectors)) throw InvalidArgument("there are no vectors to bundle");
+  Bundle sum = *first;
+  sum.add_all(std::ranges::subrange(++first, std::ranges::end(vectors)));
+  return sum;
+}
+
+/// The hypervector nearest to `sum`: +1 where it is positive and -1 where it is negative.
+///
+/// A zero becomes a fixed pseudo-random sign, flipped by the signs of four nearby components. So
+/// ties are repeatable and unbiased, similar bundles break them alike, and unrelated bundles do
+/// not come to resemble each other, as they would by sharing one tie-breaking vector.
+inline Hypervector sign(const Bundle& sum) {
+  const detail::bits::Rows planes = storage_of(sum).rows();
+  Hypervector result(sum.dimensions());
+  std::uint64_t* out = storage_of(result)[0];
+  Random ties = detail::random_for(detail::Draw::ties, 0);
+  for (Index at = 0; at < detail::bits::used_words(sum.dimensions()); ++at) {
+    std::uint64_t negative = 0;
+    std::uint64_t nonzero = 0;
+    for (Index k = 0; k < planes.count; ++k) nonzero |= negative = planes[k][at];
+    const std::uint64_t tie = ties() ^ std::rotl(negative, 7) ^ std::rotl(negative, 19) ^
+                              std::rotl(negative, 36) ^ std::rotl(negative, 58);
+    out[at] = negative | (tie & ~nonzero);
+  }
+  detail::bits::clear_padding(out, sum.dimensions());
+  return result;
+}
+
+}  // namespace semspace

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <bit>
+
+#include <semspace/core/detail/pack.hpp>
+#include <semspace/vsa/detail/words.hpp>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+// Bitwise logic on one vector register of words.
+namespace semspace::detail::bits {
+
+template <int Bytes>
+using Lanes = Pack<Word, Bytes>;
+
+template <int Bytes>
+[[gnu::always_inline]] inline Lanes<Bytes> operator^(const Lanes<Bytes>& a, const Lanes<Bytes>& b) {
+  return {a.lanes ^ b.lanes};
+}
+template <int Bytes>
+[[gnu::always_inline]] inline Lanes<Bytes> operator&(const Lanes<Bytes>& a, const Lanes<Bytes>& b) {
+  return {a.lanes & b.lanes};
+}
+template <int Bytes>
+[[gnu::always_inline]] inline Lanes<Bytes> operator|(const Lanes<Bytes>& a, const Lanes<Bytes>& b) {
+  return {a.lanes | b.lanes};
+}
+template <int Bytes>
+[[gnu::always_inline]] inline Lanes<Bytes> operator<<(const Lanes<Bytes>& a, Index bits) {
+  return {a.lanes << bits};
+}
+template <int Bytes>
+[[gnu::always_inline]] inline Lanes<Bytes> operator>>(const Lanes<Bytes>& a, Index bits) {
+  return {a.lanes >> bits};
+}
+
+/// All ones or all zeros.
+template <class L>
+[[gnu::always_inline]] inline L filled(bool bit) {
+  return L::broadcast(bit ? ~Word{0} : 0);
+}
+
+/// Ones at the components that a row holds from word `at` on, zeros in its padding.
+template <class L>
+[[gnu::always_inline]] inline L used_lanes(int dimensions, Index at) {
+  L used = filled<L>(true);
+  if (64 * (at + L::size) > dimensions) {
+    for (int lane = 0; lane < L::size; ++lane) used.lanes[lane] = used_bits(dimensions, at + lane);
+  }
+  return used;
+}
+
+/// A full adder at every bit: leaves the sum of the three in `digit` and returns the carry.
+template <class L>
+[[gnu::always_inline]] inline L add_bits(L& digit, const L& a, const L& b) {
+  const L carry = (a & b) | (digit & (a | b));
+  digit = digit ^ a ^ b;
+  return carry;
+}
+
+/// Replaces each word by the number of its set bits. GCC's vector types have no such operation,
+/// so this is the one step that is spelt out for each instruction set.
+[[gnu::always_inline]] inline void count_bits(Lanes<16>& words) {
+#if defined(__x86_64__)
+  auto x = words.lanes;
+  x -= (x >> 1) & 0x5555555555555555;
+  x = (x & 0x3333333333333333) + ((x >> 2) & 0x3333333333333333);
+  x = (x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f;
+  words.lanes = Lanes<16>::Lanes(_mm_sad_epu8(__m128i(x), __m128i{}));
+#else
+  for (int lane = 0; lane < Lanes<16>::size; ++lane)
+    words.lanes[lane] = static_cast<Word>(std::popcount(Word{words.lanes[lane]}));
+#endif
+}
+
+#if defined(__x86_64__)
+[[gnu::target("avx2")]] inline void count_bits(Lanes<32>& words) {
+  constexpr Word nibbles = 0x0f0f0f0f0f0f0f0f;
+  const __m256i table =
+      _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+  const __m256i low = _mm256_shuffle_epi8(table, __m256i(words.lanes & nibbles));
+  const __m256i high = _mm256_shuffle_epi8(table, __m256i((words.lanes >> 4) & nibbles));
+  words.lanes = Lanes<32>::Lanes(_mm256_sad_epu8(low + high, __m256i{}));
+}
+
+[[gnu::target("avx512f,avx512vpopcntdq")]] inline void count_bits(Lanes<64>& words) {
+  words.lanes = Lanes<64>::Lanes(_mm512_popcnt_epi64(__m512i(words.lanes)));
+}
+#endif
+
+}  // namespace semspace::detail::bits

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <concepts>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/vsa/detail/lanes.hpp>
+#include <semspace/vsa/detail/row_buffer.hpp>
+#include <semspace/vsa/detail/words.hpp>
+
+// Integer vectors as bit planes: row k holds binary digit k of every component, in two's
+// complement, and there are only as many rows as the largest component needs (none for zero).
+// A sum of n hypervectors then costs about log2(n) bits a component, and arithmetic is a ripple
+// adder that works on a whole register of components at each step.
+namespace semspace::detail::bits {
+
+inline constexpr Index max_planes = 64;
+
+/// What a digit counts for: the top one is negative.
+inline double plane_weight(Index plane, Index planes) {
+  const auto weight = static_cast<double>(Word{1} << plane);
+  return plane + 1 == planes ? -weight : weight;
+}
+
+/// The number of planes that holds any sum or difference of two numbers of these widths.
+inline Index planes_of_sum(Index left, Index right) {
+  const Index planes = std::max(left, right) + 1;
+  if (planes > max_planes)
+    throw LimitExceeded("the components of a bundle would overflow 64-bit integers");
+  return planes;
+}
+
+inline bool is_zero(Rows rows, Index row) {
+  const Word* words = rows[row];  // Equal to itself moved along by one word, which is a memcmp.
+  return words[0] == 0 && std::equal(words + 1, rows[row + 1], words);
+}
+
+/// Drops top planes that only repeat the sign, so that equal vectors have equal planes.
+inline void trim_planes(RowBuffer& planes) {
+  Index count = planes.count();
+  while (count > 1 && std::equal(planes[count - 1], planes[count], planes[count - 2])) --count;
+  if (count == 1 && is_zero(planes.rows(), 0)) count = 0;
+  planes.resize(count);
+}
+
+/// One register's width of every plane of a sum that is being updated in place.
+struct Column {
+  Word* words;
+  Index stride;
+  Index old_planes;
+  Index new_planes;
+};
+
+/// column += term * 2^shift, subtracting where `minus` is set. `digit(k)` is the term's plane k.
+template <class L, class Digit>
+[[gnu::always_inline]] inline void add_column(Column column, Index shift, const L& minus,
+                                              Index digits, const Digit& digit) {
+  L left{};  // Past its top plane each operand keeps its last digit, which extends the sign.
+  L right = minus;
+  L carry = minus;  // -x = ~x + 1
+  for (Index k = 0; k < column.new_planes; ++k, column.words += column.stride) {
+    if (k < column.old_planes) left = L::load(column.words);
+    L sum = left;
+    if (k >= shift) {
+      if (k - shift < digits) right = digit(k - shift) ^ minus;
+      carry = add_bits(sum, right, carry);
+    }
+    sum.store(column.words);
+  }
+}
+
+/// An operand of `add`, and what is done to it on the way.
+struct Term {
+  Rows rows;
+  bool bipolar = false;        ///< One row of signs, not planes: +1 is 01 and -1 is 11.
+  bool negate = false;         ///< Subtract it.
+  Index shift = 0;             ///< Times 2^shift.
+  const Word* flip = nullptr;  ///< Times -1 where this row is set.
+  const Word* keep = nullptr;  ///< Times 0 where this row is clear.
+
+  [[nodiscard, gnu::always_inline]] Index digits() const { return bipolar ? 2 : rows.count; }
+};
+
+/// out = the lowest `base_planes` planes of out + term. The term may be `out` itself, unshifted.
+inline void combine(RowBuffer& out, Index base_planes, Term term) {
+  require_same_dimensions(out.dimensions(), term.rows.dimensions);
+  const Index planes = planes_of_sum(base_planes, term.digits() + term.shift);
+  const bool own_rows = term.rows.words == out[0];
+  out.reserve(planes);
+  if (own_rows) term.rows.words = out[0];
+  dispatch([&term, planes, base_planes, target = out[0]]<class Isa>(Isa) {
+    using L = Lanes<Isa::bytes>;
+    const Term own = term;  // A local copy, which the stores cannot be taken to change.
+    const Index stride = row_words(own.rows.dimensions);
+    for (Index at = 0; at < stride; at += L::size) {
+      L minus = filled<L>(own.negate);
+      if (own.flip != nullptr) minus = minus ^ L::load(own.flip + at);
+      const L keep =
+          own.keep != nullptr ? L::load(own.keep + at) : used_lanes<L>(own.rows.dimensions, at);
+      const auto digit = [&](Index k) __attribute__((always_inline)) {
+        if (!own.bipolar) return keep & L::load(own.rows.words + k * stride + at);
+        return k == 0 ? keep : keep & L::load(own.rows.words + at);
+      };
+      add_column({target + at, stride, base_planes, planes}, own.shift, minus, own.digits(), digit);
+    }
+  });
+  out.resize(planes);
+  trim_planes(out);
+}
+
+inline void add(RowBuffer& out, const Term& term) { combine(out, out.count(), term); }
+inline void assign(RowBuffer& out, const Term& term) { combine(out, 0, term); }
+
+/// out += weight * term, by one shifted addition for each set bit of the weight.
+template <std::integral Weight>
+void add_multiple(RowBuffer& out, Term term, Weight weight) {
+  require_same_dimensions(out.dimensions(), term.rows.dimensions);
+  auto magnitude = static_cast<Word>(weight);
+  if constexpr (std::is_signed_v<Weight>) term.negate = weight < 0;
+  if (term.negate) magnitude = 0 - magnitude;
+  if (magnitude == 1) return add(out, term);
+
+  // Each step would change the term if it is `out`, and a late one may overflow.
+  const auto width = static_cast<Index>(std::bit_width(magnitude));
+  const bool risky =
+      term.rows.words == out[0] || std::max(out.count(), term.digits() + width) + 1 >= max_planes;
+  std::optional<RowBuffer> copy;
+  RowBuffer& sum = risky ? copy.emplace(out) : out;
+  for (; magnitude != 0; magnitude &= magnitude - 1) {
+    term.shift = std::countr_zero(magnitude);
+    add(sum, term);
+  }
+  if (copy) out = *copy;
+}
+
+/// Long multiplication, component by component.
+inline RowBuffer multiply(Rows a, Rows b) {
+  require_same_dimensions(a.dimensions, b.dimensions);
+  if (a.count < b.count) std::swap(a, b);
+  RowBuffer product(a.dimensions, 0);
+  product.reserve(a.count + b.count + 1);
+  for (Index k = 0; k < b.count; ++k) {
+    if (is_zero(b, k)) continue;
+    add(product, {.rows = a, .negate = k + 1 == b.count, .shift = k, .keep = b[k]});
+  }
+  return product;
+}
+
+/// The planes of one bipolar row, with room for the additions that usually follow.
+inline RowBuffer planes_of_signs(Rows signs) {
+  RowBuffer planes(signs.dimensions, 4);
+  std::fill(planes[0], planes[1], ~Word{0});
+  clear_padding(planes[0], signs.dimensions);
+  std::copy(signs[0], signs[1], planes[1]);
+  planes.resize(2);
+  trim_planes(planes);
+  return planes;
+}
+
+/// The same for the sum of two, the commonest of all: +2 is 010, 0 is 000 and -2 is 110.
+inline RowBuffer planes_of_sign_sum(Rows a, Rows b) {
+  require_same_dimensions(a.dimensions, b.dimensions);
+  RowBuffer planes(a.dimensions, 4);
+  dispatch([left = a, right = b, target = planes[0]]<class Isa>(Isa) {
+    using L = Lanes<Isa::bytes>;
+    const Index stride = row_words(left.dimensions);
+    for (Index at = 0; at < stride; at += L::size) {
+      const L x = L::load(left.words + at);
+      const L y = L::load(right.words + at);
+      L{}.store(target + at);
+      (x ^ y ^ used_lanes<L>(left.dimensions, at)).store(target + stride + at);
+      (x & y).store(target + 2 * stride + at);
+    }
+  });
+  planes.resize(3);
+  trim_planes(planes);
+  return planes;
+}
+
+}  // namespace semspace::detail::bits
