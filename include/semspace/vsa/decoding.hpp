@@ -1,0 +1,158 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/detail/message_passing.hpp>
+#include <semspace/vsa/detail/slots.hpp>
+#include <semspace/vsa/item_memory.hpp>
+#include <semspace/vsa/label_range.hpp>
+#include <semspace/vsa/similarity.hpp>
+
+namespace semspace {
+
+struct DecodeOptions {
+  /// 0 for every core. Small codes start none, and the answer never depends on it.
+  int threads = 0;
+};
+
+/// A decoder found nothing that encodes to exactly this code, or cannot rule out a second answer.
+/// The code is too full for its dimensions, has been changed, or comes from another memory.
+class DecodeError : public ConvergenceError {
+ public:
+  DecodeError(std::string_view structure, std::string_view cause)
+      : ConvergenceError("cannot decode the " + std::string(structure) + ": " +
+                         std::string(cause)) {}
+};
+
+namespace detail {
+
+template <LabelType Label>
+void require_decodable(const ItemMemory<Label>& memory, const Bundle& code) {
+  bits::require_same_dimensions(memory.dimensions(), code.dimensions());
+  if (memory.empty()) throw InvalidArgument("the item memory is empty");
+}
+
+/// About how many unrelated terms a code holds.
+inline double estimated_terms(const Bundle& code) { return squared_norm(code) / code.dimensions(); }
+
+/// More choices among `candidates` than the decoder ever recovers: 2.5 bits a dimension.
+inline double term_limit(int dimensions, Index candidates) {
+  return 2.5 * dimensions / std::max(2.5, std::log2(static_cast<double>(candidates)));
+}
+
+[[noreturn]] inline void throw_misfit(std::string_view structure, const Bundle& code) {
+  throw DecodeError(structure, "no " + std::string(structure) +
+                                   " that was found encodes to it (about " +
+                                   number_text(std::round(estimated_terms(code))) + " terms in " +
+                                   number_text(code.dimensions()) + " dimensions)");
+}
+
+/// Refuses at once a code that is far too full, leaving room for the estimate to be wrong.
+inline void require_within_capacity(std::string_view structure, const Bundle& code,
+                                    Index candidates) {
+  if (estimated_terms(code) > 2 * term_limit(code.dimensions(), candidates))
+    throw_misfit(structure, code);
+}
+
+/// Whether swapping some of `picks` terms for others might give the same code by luck. Two sums of
+/// m random terms agree in a component with probability C(2m, m) / 4^m, and there are at most
+/// terms^m / m! other choices.
+inline bool might_collide(Index picks, Index terms, int dimensions) {
+  double log_choices = 0;
+  double log_agreement = 0;
+  for (Index changed = 1; changed <= picks; ++changed) {
+    const auto m = static_cast<double>(changed);
+    log_choices += std::log(static_cast<double>(terms) / m);
+    log_agreement += std::log(1 - 0.5 / m);
+    if (log_choices + dimensions * log_agreement > std::log(default_false_alarm)) return true;
+  }
+  return false;
+}
+
+/// Some of a memory's rows, to look others up in by value.
+class RowSet {
+ public:
+  RowSet(bits::Rows rows, std::span<const Index> members) : rows_(rows) {
+    for (const Index member : members) entries_.emplace_back(*rows[member], member);
+    entries_ = sorted_without_repeats(std::move(entries_));
+  }
+
+  /// The first member with the bits of `row`.
+  [[nodiscard]] std::optional<Index> find(const bits::Word* row) const {
+    for (const auto& [word, member] : std::ranges::equal_range(entries_, *row, {}, &Entry::first))
+      if (std::equal(rows_[member], rows_[member + 1], row)) return member;
+    return std::nullopt;
+  }
+
+ private:
+  using Entry = std::pair<bits::Word, Index>;  // A row's first word, and its position.
+  bits::Rows rows_;
+  std::vector<Entry> entries_;
+};
+
+template <LabelType Label>
+void require_no_twins(std::string_view structure, const ItemMemory<Label>& memory,
+                      std::span<const Index> items) {
+  const RowSet used(storage_of(memory).rows(), items);
+  for (Index other = 0; other < memory.size(); ++other) {
+    const Index twin = used.find(storage_of(memory)[other]).value_or(other);
+    if (twin == other) continue;
+    throw DecodeError(structure, '"' + label_text(memory.labels()[twin]) + "\" and \"" +
+                                     label_text(memory.labels()[other]) +
+                                     "\" have the same vector");
+  }
+}
+
+/// An exact fit is only an answer if no other is likely to fit too. Throws `DecodeError`.
+template <LabelType Label>
+void require_unique(std::string_view structure, const ItemMemory<Label>& memory, Index slots,
+                    std::span<const Pick> picks) {
+  if (might_collide(std::ssize(picks), slots * memory.size(), memory.dimensions())) {
+    throw DecodeError(structure, number_text(memory.dimensions()) +
+                                     " dimensions are too few to rule out another answer");
+  }
+  std::vector<Index> items(picks.size());
+  std::ranges::transform(picks, items.begin(), &Pick::item);
+  require_no_twins(structure, memory, items);
+}
+
+/// The one filling of `slots` with items of `memory` that sums to `code`. Throws `DecodeError`.
+template <LabelType Label>
+std::vector<Pick> decode_slots(std::string_view structure, const ItemMemory<Label>& memory,
+                               const Bundle& code, std::span<const Slot> slots, Filling filling,
+                               const DecodeOptions& options) {
+  Decoding found = MessagePassing(code, slots, filling, options.threads).run();
+  if (found.misfit != 0) throw_misfit(structure, code);
+  require_unique(structure, memory, std::ssize(slots), found.picks);
+  return std::move(found.picks);
+}
+
+template <LabelType Label>
+std::vector<Label> labels_picked(const ItemMemory<Label>& memory, const std::vector<Pick>& picks) {
+  std::vector<Label> labels;
+  labels.reserve(picks.size());
+  for (const Pick& pick : picks) labels.push_back(memory.labels()[pick.item]);
+  return labels;
+}
+
+/// Whether a term is in a code, if one dot product settles it: the product must lie within six
+/// deviations of just one of 0 (absent) and D (present), the noise being the rest of the code.
+inline std::optional<bool> is_present(double product, double code_norm, int dimensions) {
+  const double rest_if_present = code_norm - 2 * product + dimensions;
+  const bool present = std::abs(product - dimensions) <= 6 * std::sqrt(rest_if_present);
+  const bool absent = std::abs(product) <= 6 * std::sqrt(code_norm);
+  return present != absent ? std::optional(present) : std::nullopt;
+}
+
+}  // namespace detail
+}  // namespace semspace

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/decoding.hpp>
+#include <semspace/vsa/item_memory.hpp>
+#include <semspace/vsa/label_range.hpp>
+#include <semspace/vsa/permutation.hpp>
+
+// A sequence x[0], x[1], ... is the sum of rotate(x[i], i + 1): each symbol is pushed on a stack
+// that is then permuted. Rotation is the permutation because any power of it is as quick as one.
+namespace semspace {
+namespace detail {
+
+inline Slot sequence_slot(bits::Rows symbols, Index position) {
+  require_at_least("a position", position, 0);
+  return {.candidates = symbols, .shift = position % symbols.dimensions + 1};
+}
+
+/// The norm gives the length to a few percent, but repeats can make it far too low or too high.
+/// So a search that fills nearly all of its slots, and does not fit, is run again with more.
+inline Decoding find_sequence(bits::Rows symbols, const Bundle& code, int threads) {
+  const double limit = term_limit(code.dimensions(), symbols.count);
+  std::vector<Slot> slots;
+  for (double wanted = 1.25 * estimated_terms(code) + 4;; wanted *= 2) {
+    while (static_cast<double>(slots.size()) < std::min(wanted, limit))
+      slots.push_back(sequence_slot(symbols, std::ssize(slots)));
+    Decoding found = MessagePassing(code, slots, Filling::prefix, threads).run();
+    if (found.misfit == 0 || wanted >= limit || 10 * found.picks.size() < 9 * slots.size())
+      return found;
+  }
+}
+
+}  // namespace detail
+
+/// What `symbol` adds to a code at `position`, counted from 0. Where you know the length or the
+/// old symbol, adding and subtracting these edits a code in O(D).
+template <LabelType Label>
+Hypervector sequence_term(const ItemMemory<Label>& memory, LabelView<Label> symbol,
+                          Index position) {
+  const detail::Slot slot = detail::sequence_slot(storage_of(memory).rows(), position);
+  return slot.term(memory.labels().position(symbol));
+}
+
+/// The sum of rotate(memory[symbols[i]], i + 1). Throws `UnknownLabel`.
+template <LabelType Label, LabelRange<Label> Symbols = std::initializer_list<Label>>
+Bundle encode_sequence(const ItemMemory<Label>& memory, Symbols&& symbols) {
+  Bundle code = detail::empty_code(memory.dimensions());
+  Index position = 0;
+  detail::for_each_position(memory.labels(), symbols, [&](Index item) {
+    code += detail::sequence_slot(storage_of(memory).rows(), position++).term(item);
+  });
+  return code;
+}
+
+/// The sequence that encodes to exactly `code`, whatever its length. The symbols' interference is
+/// cancelled, so a code can hold about 1.4 bits a dimension, where a symbol takes log2(items) bits.
+/// Each round costs one search of the memory a symbol; a light code takes one round and a full one
+/// about ten. Throws `DecodeError` if it finds no such sequence, or if there could be two.
+template <LabelType Label>
+std::vector<Label> decode_sequence(const ItemMemory<Label>& memory, const Bundle& code,
+                                   const DecodeOptions& options = {}) {
+  detail::require_decodable(memory, code);
+  detail::require_within_capacity("sequence", code, memory.size());
+  const auto found = detail::find_sequence(storage_of(memory).rows(), code, options.threads);
+  if (found.misfit != 0) detail::throw_misfit("sequence", code);
+  detail::require_unique("sequence", memory, std::ssize(found.picks), found.picks);
+  return detail::labels_picked(memory, found.picks);
+}
+
+/// The best that `decode_sequence` can do with a code that is noisy or too full. It is unchecked:
+/// compare its encoding with `code` by `cosine` to judge it.
+template <LabelType Label>
+std::vector<Label> guess_sequence(const ItemMemory<Label>& memory, const Bundle& code,
+                                  const DecodeOptions& options = {}) {
+  detail::require_decodable(memory, code);
+  const auto found = detail::find_sequence(storage_of(memory).rows(), code, options.threads);
+  return detail::labels_picked(memory, found.picks);
+}
+
+/// The symbol at `position`, or nothing past the end. It takes one search of the memory where that
+/// is conclusive, and otherwise decodes the whole sequence, which may throw `DecodeError`.
+template <LabelType Label>
+std::optional<Label> read_sequence(const ItemMemory<Label>& memory, const Bundle& code,
+                                   Index position, const DecodeOptions& options = {}) {
+  const Bundle noisy = detail::sequence_slot(storage_of(memory).rows(), position).read(code);
+  const auto best = memory.nearest(noisy, 2, {.threads = options.threads});
+  const bool alone = best.size() == 1 || !best[1].significant;
+  if (best[0].significant && alone && position < code.dimensions()) return best[0].label;
+  const std::vector<Label> symbols = decode_sequence(memory, code, options);
+  return position < std::ssize(symbols) ? std::optional(symbols[position]) : std::nullopt;
+}
+
+/// Puts `symbol` in place of the one that `read_sequence` finds. Throws `InvalidArgument` past the
+/// end. After any error the code is as it was.
+template <LabelType Label>
+void replace_in_sequence(const ItemMemory<Label>& memory, Bundle& code, Index position,
+                         LabelView<Label> symbol, const DecodeOptions& options = {}) {
+  const Hypervector term = sequence_term(memory, symbol, position);
+  const std::optional<Label> old = read_sequence(memory, code, position, options);
+  if (!old) throw InvalidArgument("the sequence has no position " + detail::number_text(position));
+  code += term - sequence_term(memory, *old, position);
+}
+
+/// Decodes the sequence to find its end, adds `symbol` there and returns that position.
+template <LabelType Label>
+Index append_to_sequence(const ItemMemory<Label>& memory, Bundle& code, LabelView<Label> symbol,
+                         const DecodeOptions& options = {}) {
+  const Index position = std::ssize(decode_sequence(memory, code, options));
+  code += sequence_term(memory, symbol, position);
+  return position;
+}
+
+}  // namespace semspace

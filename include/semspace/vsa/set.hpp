@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <vector>
+
+#include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/decoding.hpp>
+#include <semspace/vsa/item_memory.hpp>
+#include <semspace/vsa/label_range.hpp>
+#include <semspace/vsa/similarity.hpp>
+
+namespace semspace {
+
+/// The sum of the members' vectors, each once however often it is listed. Throws `UnknownLabel`.
+template <LabelType Label, LabelRange<Label> Members = std::initializer_list<Label>>
+Bundle encode_set(const ItemMemory<Label>& memory, Members&& members) {
+  Bundle code = detail::empty_code(memory.dimensions());
+  detail::bits::Tally tally(storage_of(code));
+  for (const Index item :
+       detail::sorted_without_repeats(detail::positions_of(memory.labels(), members))) {
+    tally.add(storage_of(memory)[item]);
+  }
+  tally.flush();
+  return code;
+}
+
+/// The members that encode to exactly `code`, in the memory's order. Each round of the decoder
+/// costs one search. Throws `DecodeError`.
+template <LabelType Label>
+std::vector<Label> decode_set(const ItemMemory<Label>& memory, const Bundle& code,
+                              const DecodeOptions& options = {}) {
+  detail::require_decodable(memory, code);
+  const std::array slots{detail::Slot{.candidates = storage_of(memory).rows()}};
+  return detail::labels_picked(
+      memory, detail::decode_slots("set", memory, code, slots, detail::Filling::subsets, options));
+}
+
+/// Whether `label` is a member of the set that `encode_set` gave. One dot product settles it in a
+/// set of up to about D / 150 unrelated members, with one error in 10^9. Otherwise the set is
+/// decoded, which may throw `DecodeError`. Throws `UnknownLabel`.
+template <LabelType Label>
+bool set_contains(const ItemMemory<Label>& memory, const Bundle& code, LabelView<Label> label,
+                  const DecodeOptions& options = {}) {
+  const double product = dot(code, memory[label]);
+  if (const auto present = detail::is_present(product, squared_norm(code), code.dimensions()))
+    return *present;
+  return std::ranges::any_of(decode_set(memory, code, options),
+                             [&](const Label& member) { return member == label; });
+}
+
+}  // namespace semspace
