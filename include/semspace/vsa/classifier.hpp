@@ -1,0 +1,175 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/ranking.hpp>
+#include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/match.hpp>
+#include <semspace/vsa/similarity.hpp>
+
+namespace semspace {
+
+/// When `Classifier::classify` declines to answer.
+struct RejectionOptions {
+  /// The chance that a random sample gets a class.
+  double false_alarm = default_false_alarm;
+  /// The least cosine with the best class.
+  double min_score = 0;
+  /// The least lead of that cosine over the next class's.
+  double min_margin = 0;
+};
+
+struct RetrainOptions {
+  /// A sample is corrected unless its class leads every other by this much cosine.
+  double margin = 0;
+  /// How many samples a correction counts for. Large classes move faster with more than 1.
+  int weight = 1;
+};
+
+/// Keeps one bundle for each class, the sum of its samples, and classifies by cosine.
+///
+/// Learning is online and exact, so the order of `learn` calls does not matter. Classifying costs
+/// one dot product a class. Const calls are safe from many threads.
+template <LabelType Label = std::string>
+class Classifier {
+ public:
+  explicit Classifier(int dimensions) : dimensions_(detail::bits::checked_dimensions(dimensions)) {}
+
+  /// From its parts. Throws `InvalidArgument` unless each label has a bundle of these dimensions.
+  Classifier(int dimensions, LabelIndex<Label> labels, std::vector<Bundle> prototypes)
+      : Classifier(dimensions) {
+    detail::require_count("prototypes", std::ssize(prototypes), labels.size());
+    for (const Bundle& prototype : prototypes) {
+      detail::bits::require_same_dimensions(dimensions, prototype.dimensions());
+      squared_norms_.push_back(squared_norm(prototype));
+    }
+    labels_ = std::move(labels);
+    prototypes_ = std::move(prototypes);
+  }
+
+  [[nodiscard]] int dimensions() const noexcept { return dimensions_; }
+  [[nodiscard]] const LabelIndex<Label>& labels() const noexcept { return labels_; }
+  /// In the order of `labels()`.
+  [[nodiscard]] const std::vector<Bundle>& prototypes() const noexcept { return prototypes_; }
+
+  /// Adds `weight` times `sample` to its class, which may be new. A weight of -1 forgets it again.
+  template <AnyHypervector Sample>
+  void learn(LabelView<Label> label, const Sample& sample, int weight = 1) {
+    detail::bits::require_same_dimensions(dimensions_, sample.dimensions());
+    add_to(class_of(label), sample, weight);
+  }
+
+  /// The perceptron's step, for a sample that may have been learnt already: if another class is
+  /// within the margin of its own, adds it to its own and takes it from the nearest other.
+  /// Returns whether it did. Present the classes mixed, not one after another.
+  template <AnyHypervector Sample>
+  bool retrain(LabelView<Label> label, const Sample& sample, const RetrainOptions& options = {}) {
+    detail::require_at_least("margin", options.margin, 0);
+    detail::require_at_least("weight", options.weight, 1);
+    detail::bits::require_same_dimensions(dimensions_, sample.dimensions());
+    if (!labels_.contains(label)) {
+      learn(label, sample, options.weight);
+      return true;
+    }
+    const Index own = labels_.position(label);
+    const auto [best, second] = best_two(sample);
+    if (second.label < 0 || (best.label == own && best.score - second.score > options.margin))
+      return false;
+    add_to(own, sample, options.weight);
+    add_to(best.label == own ? second.label : best.label, sample, -options.weight);
+    return true;
+  }
+
+  /// The class with the highest cosine, or nothing if the options reject it. It allocates only if
+  /// copying the label does. Throws `InvalidArgument` if nothing has been learnt.
+  template <AnyHypervector Sample>
+  [[nodiscard]] std::optional<Match<Label>> classify(const Sample& sample,
+                                                     const RejectionOptions& options = {}) const {
+    const auto found = classify_position(sample, options);
+    if (!found) return std::nullopt;
+    return match(*found, chance(options.false_alarm));
+  }
+
+  /// As `classify`, with the class as a position in `labels()`. It never allocates.
+  template <AnyHypervector Sample>
+  [[nodiscard]] std::optional<Scored<Index>> classify_position(
+      const Sample& sample, const RejectionOptions& options = {}) const {
+    detail::require_at_least("min_score", options.min_score, 0);
+    detail::require_at_least("min_margin", options.min_margin, 0);
+    const double least_sigmas = chance(options.false_alarm);
+    const auto [best, second] = best_two(sample);
+    const bool accepted = best.score * std::sqrt(dimensions_) > least_sigmas &&
+                          best.score >= options.min_score &&
+                          best.score - second.score >= options.min_margin;
+    return accepted ? std::optional(best) : std::nullopt;
+  }
+
+  /// The n classes with the highest cosines, best first, with none rejected.
+  template <AnyHypervector Sample>
+  [[nodiscard]] std::vector<Match<Label>> nearest(const Sample& sample, Index n) const {
+    const double least_sigmas = chance(default_false_alarm);
+    TopN best(n);
+    score_classes(sample, [&](Index position, double score) { best.offer(position, score); });
+    std::vector<Match<Label>> matches;
+    for (const auto& entry : std::move(best).ranked())
+      matches.push_back(match(entry, least_sigmas));
+    return matches;
+  }
+
+ private:
+  Index class_of(LabelView<Label> label) {
+    if (const auto found = labels_.find(label)) return *found;
+    // Sized first, so that a failure leaves no label without a prototype.
+    if (std::ssize(prototypes_) == labels_.size()) prototypes_.emplace_back(dimensions_);
+    squared_norms_.resize(labels_.size() + 1);
+    return labels_.add(label);
+  }
+
+  template <AnyHypervector Sample>
+  void add_to(Index position, const Sample& sample, int weight) {
+    squared_norms_[position] = squared_norm(prototypes_[position].add(sample, weight));
+  }
+
+  template <AnyHypervector Sample, std::invocable<Index, double> Take>
+  void score_classes(const Sample& sample, const Take& take) const {
+    const double sample_norm = squared_norm(sample);
+    for (Index c = 0; c < labels_.size(); ++c)
+      take(c, detail::cosine_from(dot(sample, prototypes_[c]), sample_norm, squared_norms_[c]));
+  }
+
+  /// With only one class, the second is at position -1.
+  template <AnyHypervector Sample>
+  [[nodiscard]] std::pair<Scored<Index>, Scored<Index>> best_two(const Sample& sample) const {
+    Scored<Index> best{-1, -2};
+    Scored<Index> second = best;
+    score_classes(sample, [&](Index position, double score) {
+      if (score > second.score) second = {position, score};
+      if (second.score > best.score) std::swap(best, second);
+    });
+    return {best, second};
+  }
+
+  [[nodiscard]] double chance(double false_alarm) const {
+    if (labels_.empty()) throw InvalidArgument("the classifier has learnt no classes");
+    return chance_level(static_cast<double>(labels_.size()), false_alarm);
+  }
+
+  [[nodiscard]] Match<Label> match(Scored<Index> entry, double least_sigmas) const {
+    return detail::match_of(labels_[entry.label], entry.score, dimensions_, least_sigmas);
+  }
+
+  int dimensions_;
+  LabelIndex<Label> labels_;
+  std::vector<Bundle> prototypes_;
+  std::vector<double> squared_norms_;
+};
+
+}  // namespace semspace

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <string>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/detail/row_kernels.hpp>
+#include <semspace/vsa/detail/slots.hpp>
+#include <semspace/vsa/detail/tally.hpp>
+#include <semspace/vsa/item_memory.hpp>
+#include <semspace/vsa/label_range.hpp>
+
+namespace semspace {
+
+/// Turns a run of symbols into the sum of its n-grams, where the trigram a b c is
+/// rotate(a, 2) * rotate(b, 1) * c. Runs with similar n-gram counts get similar bundles.
+///
+/// It keeps n rotated copies of the items that the memory has now, so encoding is only XORs and
+/// counting: O(n * D) bit operations a symbol.
+template <LabelType Label = std::string>
+class NgramEncoder {
+ public:
+  static constexpr int max_n = detail::bits::Tally::max_factors;
+
+  /// Throws `InvalidArgument` if n is below 1, and `LimitExceeded` if it is above `max_n`.
+  NgramEncoder(const ItemMemory<Label>& symbols, int n)
+      : labels_(symbols.labels()), n_(n), rotated_(symbols.dimensions(), 0) {
+    detail::require_at_least("n", n, 1);
+    if (n > max_n) {
+      throw LimitExceeded("an n-gram has at most " + detail::number_text(max_n) + " symbols, not " +
+                          detail::number_text(n));
+    }
+    rotated_.resize(n * symbols.size());
+    for (int age = 0; age < n; ++age)
+      detail::bits::rotate_rows(rotated_[age * symbols.size()], storage_of(symbols).rows(), age);
+  }
+
+  [[nodiscard]] int dimensions() const noexcept { return rotated_.dimensions(); }
+  [[nodiscard]] int n() const noexcept { return n_; }
+
+  /// Zero for fewer than n symbols. The range is read once. Throws `UnknownLabel`.
+  template <LabelRange<Label> Symbols = std::initializer_list<Label>>
+  [[nodiscard]] Bundle encode(Symbols&& symbols) const {
+    Bundle code = detail::empty_code(dimensions());
+    encode_into(code, symbols);
+    return code;
+  }
+
+  /// `out = encode(symbols)`, which allocates nothing if `out` was made by `Bundle(dimensions)`.
+  template <LabelRange<Label> Symbols = std::initializer_list<Label>>
+  void encode_into(Bundle& out, Symbols&& symbols) const {
+    detail::bits::require_same_dimensions(dimensions(), out.dimensions());
+    out.clear();
+    detail::bits::Tally tally(storage_of(out), n_);
+    const detail::bits::Rows rows = rotated_.rows();
+    const Index copy_words = rows[labels_.size()] - rows[0];
+    std::array<const detail::bits::Word*, max_n> recent{};  // A ring of the last symbols' rows.
+    Index seen = 0;
+    detail::for_each_position(labels_, symbols, [&](Index symbol) {
+      const Index newest = seen++;
+      recent[newest % max_n] = rows[symbol];
+      if (seen < n_) return;
+      tally.add_product(
+          [&](Index age) { return recent[(newest - age) % max_n] + age * copy_words; });
+    });
+    tally.flush();
+  }
+
+ private:
+  LabelIndex<Label> labels_;
+  int n_;
+  detail::bits::RowBuffer rotated_;
+};
+
+}  // namespace semspace
