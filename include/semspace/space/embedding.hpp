@@ -18,6 +18,7 @@
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
+#include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/cosine.hpp>
 #include <semspace/space/detail/row_store.hpp>
 #include <semspace/space/detail/search.hpp>
@@ -88,10 +89,10 @@ class Embedding {
     return answer(detail::like_row(rows_, labels_.position(label)), n, options);
   }
 
-  /// The n labels nearest to an Eigen row or column. Throws `InvalidArgument` unless it has
+  /// The n labels nearest to a point. Throws `InvalidArgument` unless it has
   /// `dimensions()` finite values.
-  template <class Derived>
-  [[nodiscard]] Ranking<Label> nearest(const Eigen::MatrixBase<Derived>& vector, Index n = 10,
+  template <Coordinates Point>
+  [[nodiscard]] Ranking<Label> nearest(const Point& vector, Index n = 10,
                                        const Options& options = {}) const {
     return answer(detail::like_vector(detail::checked_vector(vector, dimensions())), n, options);
   }
@@ -192,8 +193,8 @@ class Embedding {
   /// Appends one vector, in amortised O(dimensions). Copies made earlier do not see it.
   /// Throws `InvalidArgument`, and changes nothing, if the label is already held or the vector is
   /// not finite or of the wrong size.
-  template <class Derived>
-  void add(LabelView<Label> label, const Eigen::MatrixBase<Derived>& vector) {
+  template <Coordinates Point>
+  void add(LabelView<Label> label, const Point& vector) {
     const Eigen::VectorXd row = detail::checked_vector(vector, vector.size());
     add(Embedding(LabelIndex<Label>{Label(label)}, row.transpose().cast<Scalar>(), 1));
   }

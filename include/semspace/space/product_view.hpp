@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <optional>
@@ -18,6 +19,7 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
 #include <semspace/matrix/storage.hpp>
+#include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/factor.hpp>
 #include <semspace/space/detail/question.hpp>
 #include <semspace/space/detail/scan.hpp>
@@ -106,16 +108,17 @@ class ProductView {
 
   /// The row that the view would have for one more row of L, such as a row folded into an SVD.
   /// Throws `InvalidArgument` unless `coordinates` has k finite values.
-  template <class Derived>
-  [[nodiscard]] Row row_for(const Eigen::MatrixBase<Derived>& coordinates, double shift = 0) const {
+  template <Coordinates Point>
+  [[nodiscard]] Row row_for(const Point& coordinates, double shift = 0) const {
     const Eigen::VectorXd point = detail::checked_vector(coordinates, weights_.size());
+    if (!std::isfinite(shift)) throw InvalidArgument("the shift is " + detail::number_text(shift));
     if (!lengths_) return {right_, ask(point, 1, shift)};
     const double length = point.cwiseProduct(weights_.cwiseSqrt()).stableNorm();
     return {right_, ask(point, lengths_->divisor(length), shift)};
   }
 
-  template <class Derived>
-  [[nodiscard]] Col col_for(const Eigen::MatrixBase<Derived>& coordinates, double shift = 0) const {
+  template <Coordinates Point>
+  [[nodiscard]] Col col_for(const Point& coordinates, double shift = 0) const {
     return transpose().row_for(coordinates, shift);
   }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <semspace/core/label.hpp>
+#include <semspace/core/progress.hpp>
 
 namespace semspace {
 
@@ -22,6 +23,9 @@ struct SearchOptions {
 
   /// 0 is every core. The answer does not depend on it.
   int threads = 0;
+
+  /// Counts the questions of a batch. Stopping throws `Stopped`.
+  ProgressCallback progress{};
 };
 
 /// One member of a `Mix`.

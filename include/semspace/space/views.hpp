@@ -11,6 +11,7 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
+#include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/cosine.hpp>
 #include <semspace/space/detail/factor.hpp>
 #include <semspace/space/product_view.hpp>

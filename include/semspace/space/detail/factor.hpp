@@ -16,8 +16,8 @@
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
+#include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/row_store.hpp>
-#include <semspace/space/detail/search.hpp>
 
 namespace semspace::detail {
 

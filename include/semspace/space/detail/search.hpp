@@ -11,10 +11,10 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
+#include <semspace/core/progress.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/space/detail/question.hpp>
@@ -91,18 +91,25 @@ std::vector<Ranking<Label>> search_each(const LabelIndex<Label>& labels,
 
   const auto plan = SearchPlan::of(rows, count, sieve != nullptr, threads);
   std::vector<Ranking<Label>> answers(static_cast<std::size_t>(count));
-  parallel_tasks((count + plan.group_size - 1) / plan.group_size, plan.threads, [&](Index group) {
-    const Index first = group * plan.group_size;
+  const auto answer_group = [&](Index first) {
     std::vector<Q> questions;
     for (Index i = first; i < std::min(first + plan.group_size, count); ++i) {
       questions.push_back(ask(i));
     }
-    auto answer = answers.begin() + first;
-    for (TopN& best :
-         search_group<Scalar, Q>(rows, sieve, questions, empty, filter, plan.row_parts)) {
+    auto found = search_group<Scalar, Q>(rows, sieve, questions, empty, filter, plan.row_parts);
+    for (auto answer = answers.begin() + first; TopN & best : found) {
       *answer++ = std::move(best).ranked(labels);
     }
-  });
+  };
+  // The callback runs on this thread, so it needs the others to pause after a group each.
+  const Index round = options.progress ? plan.group_size * plan.threads : count;
+  for (Index done = 0; done < count;) {
+    const Index size = std::min(round, count - done);
+    parallel_tasks((size + plan.group_size - 1) / plan.group_size, plan.threads,
+                   [&](Index group) { answer_group(done + group * plan.group_size); });
+    done += size;
+    continue_or_throw(options.progress, {.stage = "search", .done = done, .total = count});
+  }
   return answers;
 }
 
@@ -123,40 +130,6 @@ Eigen::VectorXd all_scores(const RowStore<Scalar>& rows, const Q& question, int 
                    [&](Index row, double score) { scores[row] = score; });
   });
   return scores;
-}
-
-/// A user's Eigen row or column as doubles. Throws unless it is finite and of the right size.
-template <class Derived>
-Eigen::VectorXd checked_vector(const Eigen::MatrixBase<Derived>& vector, Index dimensions) {
-  if (vector.rows() != 1 && vector.cols() != 1) {
-    throw InvalidArgument("expected a vector, but found a matrix of " + number_text(vector.rows()) +
-                          " by " + number_text(vector.cols()));
-  }
-  require_count("dimensions", vector.size(), dimensions);
-  Eigen::VectorXd doubles = vector.template cast<double>().reshaped();
-  if (!doubles.allFinite()) throw InvalidArgument("the vector holds a NaN or an infinity");
-  return doubles;
-}
-
-/// Calls `visit(position, weight)` for each member. Throws `UnknownLabel` and `InvalidArgument`.
-template <LabelType Label, std::invocable<Index, double> Visit>
-void for_each_member(const Mix<Label>& mix, const LabelIndex<Label>& labels, const Visit& visit) {
-  for (const auto& [label, weight] : mix) {
-    if (!std::isfinite(weight)) {
-      throw InvalidArgument("the weight of \"" + label_text(label) + "\" is " +
-                            number_text(weight));
-    }
-    visit(labels.position(label), weight);
-  }
-}
-
-/// Throws `UnknownLabel`.
-template <LabelType Label>
-std::vector<Index> positions_of(const LabelIndex<Label>& chosen, const LabelIndex<Label>& labels) {
-  std::vector<Index> positions;
-  positions.reserve(static_cast<std::size_t>(chosen.size()));
-  for (const Label& label : chosen) positions.push_back(labels.position(label));
-  return positions;
 }
 
 }  // namespace semspace::detail

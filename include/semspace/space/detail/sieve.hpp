@@ -82,8 +82,9 @@ class Sieve {
             .length = length / probe.divisor};
     if (length > 0) {
       Eigen::VectorXf::Map(unit.data(), centre_.size()) = (probe.vector / length).cast<float>();
-      // The second term covers the rounding of doubles, here and in the exact score.
-      key.centre_product = centre_.dot(probe.vector / length) + 1e-10 * centre_.norm();
+      // The last terms cover the rounding of doubles, also in the exact score, and the underflow
+      // of floats.
+      key.centre_product = centre_.dot(probe.vector / length) + 1e-10 * centre_.norm() + 1e-35;
     }
     std::vector<std::uint8_t> bytes(unit.size());
     const Rounding rounding = dispatch([&]<class Isa>(Isa) {

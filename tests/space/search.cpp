@@ -1,0 +1,203 @@
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include <semspace/space/detail/sieve.hpp>
+#include <semspace/space/embedding.hpp>
+
+#include "space/fixtures.hpp"
+#include "support/test.hpp"
+
+namespace {
+
+template <class Scalar>
+Eigen::MatrixXd unit_rows(const ss::DenseValues<Scalar>& values) {
+  Eigen::MatrixXd unit = values.template cast<double>();
+  for (auto row : unit.rowwise()) row.stableNormalize();
+  return unit;
+}
+
+// Shapes of data that strain an 8-bit copy.
+std::vector<std::pair<std::string, ss::DenseValues<float>>> awkward_vectors(ss::Index dimensions) {
+  constexpr ss::Index rows = 700;
+  const auto normal = normal_values<float>(rows, dimensions, 1);
+  ss::DenseValues<float> outlier = normal;
+  outlier.col(0) *= 1000;
+  const Eigen::VectorXf lengths = (normal.col(0) * 20).array().exp().min(1e36F).max(1e-36F);
+  ss::DenseValues<float> repeated = normal.topRows(7).replicate(rows / 7, 1);
+  repeated.middleRows(100, 90).setZero();
+  return {{"normal", normal},
+          {"heavy tails", normal.array().cube()},
+          {"one direction", normal.array() * 1e-3F + 1},
+          {"one large axis", outlier},
+          {"any length", lengths.asDiagonal() * normal},
+          {"signs", normal.array().sign()},
+          {"repeats and zeros", repeated}};
+}
+
+// Asks for every cosine on its own, which takes no sieve, heap or threads.
+ss::Ranking<int> nearest_one_by_one(const ss::Embedding<int>& space, int label, std::size_t n) {
+  Eigen::VectorXd cosines(space.size());
+  for (int i = 0; i < space.size(); ++i) cosines[i] = space.similarity(label, first_label + i);
+  return sorted_top(cosines, n, {label});
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("Nearest labels are those of a plain matrix product", "", float, double) {
+  for (const int dimensions : {3, 16, 37, 300}) {
+    const auto values = normal_values<TestType>(1003, dimensions, 2);
+    const Eigen::MatrixXd unit = unit_rows(values);
+    for_each_instruction_set([&] {
+      const ss::Embedding<int, TestType> space(int_labels(values.rows()), values);
+      for (const int row : {0, 0, 500, 1002}) {  // the first search has no sieve
+        const int label = first_label + row;
+        check_same_ranking(space.nearest(label, 10),
+                           sorted_top(unit * unit.row(row).transpose(), 10, {label}));
+      }
+    });
+  }
+}
+
+TEST_CASE("The sieve changes no answer and no bit of a score") {
+  const int dimensions = GENERATE(1, 2, 5, 50, 129);
+  for (const auto& shape : awkward_vectors(dimensions)) {
+    CAPTURE(shape.first, dimensions);
+    for_each_instruction_set([&] {
+      const ss::Embedding<int> space(int_labels(700), shape.second);
+      std::vector<int> labels;
+      for (int row = 0; row < 700; row += 71) labels.push_back(first_label + row);
+      const auto batch = space.nearest_each(labels, 12);
+      for (std::size_t i = 0; i < labels.size(); ++i) {
+        const auto expected = nearest_one_by_one(space, labels[i], 12);
+        REQUIRE(batch[i] == expected);
+        REQUIRE(space.nearest(labels[i], 12) == expected);
+      }
+    });
+  }
+}
+
+TEST_CASE("The sieve's bounds lie above the exact products, and not far above") {
+  namespace detail = ss::detail;
+  const double scale = GENERATE(1e-200, 1e-35, 1.0, 1e25, 1e200);
+  for (const auto& shape : awkward_vectors(70)) {
+    CAPTURE(shape.first, scale);
+    const ss::DenseValues<double> rows = shape.second.cast<double>() * scale;
+    for_each_instruction_set([&] {
+      const detail::Sieve sieve(detail::panel_of(rows), {}, 1);
+      const detail::Probe probe{shape.second.row(3).cast<double>().transpose()};
+      const auto key = sieve.key_for(probe);
+      const Eigen::VectorXd exact = rows * probe.vector;
+      Eigen::VectorXd slack(sieve.strips() * detail::strip_rows);
+      for (ss::Index i = 0; i < slack.size(); ++i) {
+        detail::StripBounds bounds{};
+        sieve.bound(i / detail::strip_rows, {&key.codes, 1}, &bounds);
+        slack[i] = key.product(bounds.rows.at(i % detail::strip_rows)) - exact[i];
+      }
+      REQUIRE((slack.array() >= 0).all());
+      if (shape.first == "normal" && scale == 1) CHECK(slack.maxCoeff() < 0.05 * 70);
+    });
+  }
+}
+
+TEST_CASE("The longest rows that a sieve takes do not overflow it, and longer ones are scanned") {
+  for (const ss::Index extra : {0, 1}) {
+    ss::DenseValues<float> values(256, ss::detail::Sieve::max_dimensions + extra);
+    for (int i = 0; i < 256; ++i) values.row(i).setConstant(i % 2 == 0 ? 1 : -1);
+    const ss::Embedding<int> space(int_labels(256), std::move(values));
+    const auto found = space.nearest_each({1000, 1001}, 2);
+    CHECK(labels_of(found[0]) == std::vector{1002, 1004});
+    CHECK(labels_of(found[1]) == std::vector{1003, 1005});
+  }
+}
+
+TEST_CASE("Answers do not depend on threads or on the size of a batch") {
+  const ss::Embedding<int> space(int_labels(9001), normal_values<float>(9001, 320, 3));
+  const std::vector<int> labels(space.labels().begin(), space.labels().begin() + 500);
+  const auto expected = space.nearest_each(labels, 5, {.threads = 1});
+  for (const int threads : {2, 3}) {
+    for (const int count : {0, 1, 2, 5, 7, 100, 500}) {
+      const auto found =
+          space.nearest_each({labels.begin(), labels.begin() + count}, 5, {.threads = threads});
+      REQUIRE(found == std::vector(expected.begin(), expected.begin() + count));
+    }
+  }
+}
+
+TEST_CASE("Threads may search at once, while one of them builds the sieve") {
+  const ss::Embedding<int> space(int_labels(5000), normal_values<float>(5000, 40, 4));
+  std::array<std::vector<ss::Ranking<int>>, 4> found;
+  std::vector<std::thread> threads;
+  threads.reserve(found.size());
+  for (auto& answers : found) {
+    threads.emplace_back([&] {
+      for (int i = 0; i < 20; ++i) answers.push_back(space.nearest(1007, 5, {.threads = 1}));
+    });
+  }
+  for (auto& thread : threads) thread.join();
+  const std::vector expected(20, nearest_one_by_one(space, 1007, 5));
+  for (const auto& answers : found) CHECK(answers == expected);
+}
+
+TEST_CASE("A filter and a minimum score apply before the top n are chosen") {
+  const ss::Embedding<int> space(int_labels(9000), normal_values<float>(9000, 300, 5));
+  auto expected = nearest_one_by_one(space, 1001, 9000);
+  std::erase_if(expected, [](const auto& entry) { return entry.label % 50 != 0; });
+  expected.resize(10);
+
+  const auto caller = std::this_thread::get_id();
+  bool strayed = false;
+  const auto filter = [&](int label) {
+    strayed = strayed || std::this_thread::get_id() != caller;
+    return label % 50 == 0;
+  };
+  for (int repeat = 0; repeat < 2; ++repeat) {
+    CHECK(space.nearest(1001, 10, {.filter = filter, .threads = 2}) == expected);
+  }
+  CHECK(space.nearest_each({1002, 1001}, 10, {.filter = filter, .threads = 2})[1] == expected);
+  CHECK_FALSE(strayed);
+
+  expected.resize(4);
+  CHECK(space.nearest(1001, 10, {.filter = filter, .min_score = expected[3].score}) == expected);
+  CHECK(space.nearest(1001, 10, {.filter = [](int) { return false; }}).empty());
+  CHECK_THROWS_WITH(space.nearest(1001, 1, {.min_score = std::nan("")}), mentions("min_score"));
+}
+
+TEST_CASE("Both rules of analogy follow their formulas") {
+  const auto values = normal_values<float>(900, 20, 6);
+  const ss::Embedding<int> space(int_labels(900), values);
+  const Eigen::MatrixXd unit = unit_rows(values);
+  const auto moved = [&](int row) -> Eigen::ArrayXd {
+    return ((unit * unit.row(row).transpose()).array() + 1) / 2;
+  };
+  const std::vector<std::array<int, 3>> asked{
+      {1005, 1002, 1899}, {1000, 1001, 1002}, {1009, 1009, 1400}};
+  for_each_instruction_set([&] {
+    const auto sums = space.analogy_each(asked, 8);
+    const auto ratios = space.analogy_each(asked, 8, ss::AnalogyRule::multiplication);
+    for (std::size_t i = 0; i < asked.size(); ++i) {
+      const auto [a, b, c] = asked[i];
+      const Eigen::VectorXd target =
+          unit.row(b - first_label) - unit.row(a - first_label) + unit.row(c - first_label);
+      check_same_ranking(sums[i], sorted_top(unit * target.normalized(), 8, {a, b, c}));
+      const Eigen::VectorXd ratio =
+          moved(b - first_label) * moved(c - first_label) / (moved(a - first_label) + 1e-6);
+      check_same_ranking(ratios[i], sorted_top(ratio, 8, {a, b, c}));
+      CHECK(space.analogy(a, b, c, 8, ss::AnalogyRule::multiplication) == ratios[i]);
+    }
+  });
+}
+
+TEST_CASE("Rows added between searches are found, before and after the sieve is rebuilt") {
+  const auto values = normal_values<float>(800, 12, 7);
+  ss::Embedding<int> space;
+  for (int row = 0; row < 800; ++row) {
+    space.add(first_label + row, values.row(row));
+    if (row % 13 == 0) REQUIRE(space.nearest(1000, 5) == nearest_one_by_one(space, 1000, 5));
+  }
+  CHECK(space.values() == values);
+}
