@@ -1,0 +1,133 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <filesystem>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/error.hpp>
+#include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/text/corpus.hpp>
+#include <semspace/text/detail/row_accumulator.hpp>
+#include <semspace/text/detail/scan.hpp>
+#include <semspace/text/read_corpus.hpp>
+#include <semspace/text/tokenizer.hpp>
+#include <semspace/text/vocabulary.hpp>
+
+namespace semspace {
+namespace detail {
+
+/// Takes apart whatever a structured binding can: a pair, a tuple or a struct of two members.
+inline constexpr auto document_parts = [](const auto& document) {
+  const auto& [label, text] = document;
+  return std::tie(label, text);
+};
+
+template <std::size_t Part, class Range>
+using DocumentPart = std::decay_t<std::tuple_element_t<
+    Part, decltype(document_parts(std::declval<std::ranges::range_reference_t<Range>>()))>>;
+
+}  // namespace detail
+
+/// The label type of a range of documents. Views and C strings become strings.
+template <class Range>
+using DocumentLabel =
+    std::conditional_t<std::convertible_to<detail::DocumentPart<0, Range>, std::string_view>,
+                       std::string, detail::DocumentPart<0, Range>>;
+
+/// A range of (label, text), such as a map, or a vector of pairs or of structs with two members.
+template <class Range>
+concept DocumentRange =
+    std::ranges::input_range<Range> && !TextRange<Range> && LabelType<DocumentLabel<Range>> &&
+    std::convertible_to<detail::DocumentPart<1, Range>, std::string_view>;
+
+namespace detail {
+
+/// Lends `documents` to a corpus, whose first reading fills `labels`.
+template <std::ranges::forward_range Documents, LabelType Label>
+Corpus corpus_of_documents(Documents& documents, LabelIndex<Label>& labels,
+                           const AnyTokenizer& tokenizer) {
+  const auto read = [&documents, &labels](const PassageSink& sink) {
+    const bool first_reading = labels.empty();
+    for (auto&& [given, text] : documents) {
+      const Label label(given);
+      const std::string name = "document \"" + label_text(label) + '"';
+      if (first_reading && labels.contains(label)) throw InvalidArgument(name + " is repeated");
+      if (first_reading) labels.add(label);
+      send_text(text, name, sink);
+    }
+  };
+  return {read, tokenizer};
+}
+
+/// A row for each text of the corpus.
+inline SparseValues<double> count_texts(const Corpus& corpus, const Vocabulary& vocabulary,
+                                        const VocabularyOptions& options) {
+  RowAccumulator counts(vocabulary.size());
+  std::vector<SparseRow> rows;
+  const auto count = [&](const std::vector<int>& words) {
+    for (const int word : words) {
+      if (word >= 0) counts.add(word, 1);
+      if (word == text_break) rows.push_back(counts.take());
+    }
+  };
+  require_same_corpus(vocabulary.corpus_tokens(),
+                      scan_positions(corpus, {"counting", options.threads, options.progress},
+                                     vocabulary.words(), count));
+  return join_rows(std::move(rows), vocabulary.size(), 1, options.threads);
+}
+
+/// The counts, and the vocabulary that labels their columns.
+template <DocumentRange Documents>
+auto count_documents(Documents& documents, const VocabularyOptions& options,
+                     const AnyTokenizer& tokenizer) {
+  using Label = DocumentLabel<Documents>;
+  if constexpr (std::ranges::forward_range<Documents>) {
+    LabelIndex<Label> labels;
+    const Corpus corpus = corpus_of_documents(documents, labels, tokenizer);
+    Vocabulary vocabulary = build_vocabulary(corpus, options);
+    SparseMatrix<Label, std::string> counts(labels, vocabulary.words(),
+                                            count_texts(corpus, vocabulary, options));
+    return std::pair(std::move(counts), std::move(vocabulary));
+  } else {
+    std::vector<std::pair<Label, std::string>> held;
+    for (auto&& [label, text] : documents) held.emplace_back(Label(label), std::string_view(text));
+    return count_documents(held, options, tokenizer);
+  }
+}
+
+}  // namespace detail
+
+/// How often each word (the column) occurs in each whole document (the row). Rows are in the order
+/// of `documents`, columns in that of `build_vocabulary`.
+///
+/// The range is read twice; one that cannot be is first copied into memory. Throws
+/// `InvalidArgument` if a label is repeated.
+template <DocumentRange Documents, Tokenizer Split = WhitespaceTokenizer>
+SparseMatrix<DocumentLabel<Documents>, std::string> document_counts(
+    // NOLINTNEXTLINE(cppcoreguidelines-missing-std-forward): some views are not const ranges
+    Documents&& documents, const VocabularyOptions& options = {}, const Split& tokenizer = {}) {
+  return detail::count_documents(documents, options, tokenizer).first;
+}
+
+/// The text of each of the `files_in` a folder, labelled by its path within the folder.
+inline std::vector<std::pair<std::string, std::string>> read_documents(
+    const std::filesystem::path& folder) {
+  std::vector<std::pair<std::string, std::string>> documents;
+  for (const auto& file : files_in(folder)) {
+    std::string text;
+    detail::send_file(file, [&](const Passage& passage) { text += passage.text; });
+    documents.emplace_back(file.lexically_relative(folder).generic_string(), std::move(text));
+  }
+  return documents;
+}
+
+}  // namespace semspace

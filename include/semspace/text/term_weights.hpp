@@ -1,0 +1,156 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <Eigen/Core>
+#include <Eigen/SparseCore>
+
+#include <semspace/core/error.hpp>
+#include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/gather.hpp>
+#include <semspace/matrix/normalize.hpp>
+#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/vector.hpp>
+#include <semspace/text/detail/count_sums.hpp>
+
+namespace semspace {
+
+/// How a term that occurs n times in a document is weighted, given N documents to learn from.
+/// Either way, each document is then scaled to length 1.
+enum class TermWeighting : std::uint8_t {
+  /// n (1 + ln((1 + N) / (1 + d))), where d documents hold the term.
+  tf_idf,
+  /// ln(1 + n) (1 - H / ln N), where H is the entropy of the term's spread over the documents.
+  log_entropy,
+};
+
+/// A text as a row of weights, of length 1 unless all are 0.
+struct WeightedText {
+  Eigen::SparseVector<double> weights{};  ///< By position among the terms.
+  Index known_words = 0;
+  Index unknown_words = 0;  ///< Tokens that are not among the terms, and were skipped.
+};
+
+/// What a weighting has learned from a collection, so that later texts are weighted alike.
+class TermWeights {
+ public:
+  TermWeights() = default;
+
+  /// `global` is the factor that depends only on the term. Throws `InvalidArgument` unless each is
+  /// finite and not negative.
+  TermWeights(TermWeighting weighting, Vector<std::string> global)
+      : weighting_(weighting), global_(std::move(global)) {
+    if (weighting_ > TermWeighting::log_entropy) throw InvalidArgument("unknown term weighting");
+    if (!global_.values().allFinite() || (global_.values().array() < 0).any()) {
+      throw InvalidArgument("the terms' weights must be finite and not negative");
+    }
+  }
+
+  [[nodiscard]] TermWeighting weighting() const noexcept { return weighting_; }
+  [[nodiscard]] const Vector<std::string>& global() const noexcept { return global_; }
+  [[nodiscard]] const LabelIndex<std::string>& terms() const noexcept { return global_.labels(); }
+
+  /// Weights documents (rows) by terms (columns). The result's columns are `terms()`: they are
+  /// matched by label, and others are skipped. Throws `InvalidArgument` on a negative count.
+  template <LabelType Label, Real Scalar>
+  [[nodiscard]] SparseMatrix<Label, std::string, Scalar> apply(
+      const SparseMatrix<Label, std::string, Scalar>& counts) const {
+    detail::count_sums(counts);  // for its checks
+    const auto weigh = [this](Index, Index term, Scalar count) { return weight(term, count); };
+    auto values = counts.col_labels() == terms()
+                      ? detail::map_entries<Scalar>(counts.values(), weigh)
+                      : detail::map_entries<Scalar>(on_own_terms(counts), weigh);
+    return normalize_rows(
+        SparseMatrix<Label, std::string, Scalar>(counts.row_labels(), terms(), std::move(values)));
+  }
+
+  /// Weights one text, in time that depends only on its length.
+  [[nodiscard]] WeightedText apply(const std::vector<std::string>& tokens) const {
+    std::vector<Index> known;
+    for (const std::string& token : tokens) {
+      if (const auto term = terms().find(token)) known.push_back(*term);
+    }
+    std::ranges::sort(known);
+    WeightedText text{Eigen::SparseVector<double>(terms().size()), std::ssize(known),
+                      std::ssize(tokens) - std::ssize(known)};
+    text.weights.reserve(std::ssize(known));
+    for (auto first = known.begin(), last = first; first != known.end(); first = last) {
+      last = std::upper_bound(first, known.end(), *first);
+      text.weights.insertBack(*first) = weight(*first, static_cast<double>(last - first));
+    }
+    if (const double length = text.weights.coeffs().matrix().norm(); length > 0) {
+      text.weights.coeffs() /= length;
+    }
+    return text;
+  }
+
+ private:
+  [[nodiscard]] double weight(Index term, double count) const {
+    const double local = weighting_ == TermWeighting::tf_idf ? count : std::log1p(count);
+    return local * global_.values()[term];
+  }
+
+  template <LabelType Label, Real Scalar>
+  [[nodiscard]] SparseValues<Scalar> on_own_terms(
+      const SparseMatrix<Label, std::string, Scalar>& counts) const {
+    detail::Positions cols;
+    for (const std::string& term : terms()) {
+      cols.push_back(counts.col_labels().find(term).value_or(detail::absent));
+    }
+    return detail::gather_cols(counts.values(), cols);
+  }
+
+  TermWeighting weighting_ = TermWeighting::tf_idf;
+  Vector<std::string> global_;
+};
+
+/// Learns each term's weight from documents (rows) by terms (columns), in O(entries). Throws
+/// `InvalidArgument`, naming the cell, if a count is negative or not finite.
+template <LabelType Label, Real Scalar>
+TermWeights fit_term_weights(const SparseMatrix<Label, std::string, Scalar>& counts,
+                             TermWeighting weighting) {
+  const Eigen::ArrayXd totals = detail::count_sums(counts).cols;
+  const auto sum_by_term = [&](const auto& of_share) {
+    Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(counts.cols());
+    for (Index at = 0; at < counts.entry_count(); ++at) {
+      const double count = counts.values().valuePtr()[at];
+      const int term = counts.values().innerIndexPtr()[at];
+      if (count > 0) sums[term] += of_share(count / totals[term]);
+    }
+    return sums;
+  };
+
+  const auto documents = static_cast<double>(counts.rows());
+  Eigen::ArrayXd global = Eigen::ArrayXd::Ones(counts.cols());
+  if (weighting == TermWeighting::tf_idf) {
+    global += ((1 + documents) / (1 + sum_by_term([](double) { return 1.0; }))).log();
+  } else if (documents > 1) {
+    global -= sum_by_term([](double p) { return -p * std::log(p); }) / std::log(documents);
+    // What rounding leaves of an evenly spread term would be scaled up in a text of no other.
+    global = (global < 1e-9).select(0.0, global);
+  }
+  return {weighting, {counts.col_labels(), global.matrix()}};
+}
+
+/// Documents by terms under their own `TermWeighting::tf_idf`.
+template <LabelType Label, Real Scalar>
+SparseMatrix<Label, std::string, Scalar> tf_idf(
+    const SparseMatrix<Label, std::string, Scalar>& counts) {
+  return fit_term_weights(counts, TermWeighting::tf_idf).apply(counts);
+}
+
+/// Documents by terms under their own `TermWeighting::log_entropy`.
+template <LabelType Label, Real Scalar>
+SparseMatrix<Label, std::string, Scalar> log_entropy(
+    const SparseMatrix<Label, std::string, Scalar>& counts) {
+  return fit_term_weights(counts, TermWeighting::log_entropy).apply(counts);
+}
+
+}  // namespace semspace
