@@ -58,7 +58,8 @@ int main(int argc, char** argv) {
   int seed = 1;
 
   example::Program program("Identifies the language of a sentence");
-  program.option("folder", &folder, "Holds train/ and test/, each with a LANGUAGE.txt of sentences");
+  program.option("folder", &folder,
+                 "Holds train/ and test/, each with a LANGUAGE.txt of sentences");
   program.option("--text", &questions, "Sentences to identify, in place of those in test/");
   program.option("-d,--dimensions", &dimensions, "Components of a vector");
   program.option("-n", &n, "Letters in an n-gram");

@@ -28,7 +28,7 @@ class ChannelEncoder {
  public:
   /// Each channel with its own range. Throws `InvalidArgument` if there are none.
   explicit ChannelEncoder(std::vector<LevelEncoder> channels, std::uint64_t seed = 0)
-      : channels_(std::move(channels)) {
+      : channels_(std::move(channels)), seed_(seed) {
     detail::require_at_least("the number of channels", size(), 1);
     Random random = detail::random_for(detail::Draw::channel_keys, seed);
     keys_.reserve(channels_.size());
@@ -44,6 +44,8 @@ class ChannelEncoder {
 
   [[nodiscard]] int dimensions() const noexcept { return channels_.front().dimensions(); }
   [[nodiscard]] Index size() const noexcept { return std::ssize(channels_); }
+  [[nodiscard]] const std::vector<LevelEncoder>& channels() const noexcept { return channels_; }
+  [[nodiscard]] std::uint64_t seed() const noexcept { return seed_; }
 
   /// Throws `InvalidArgument` unless there is one value with a level for each channel.
   template <ChannelValues Values = std::initializer_list<double>>
@@ -94,6 +96,7 @@ class ChannelEncoder {
   }
 
   std::vector<LevelEncoder> channels_;
+  std::uint64_t seed_;
   std::vector<Hypervector> keys_;
 };
 

@@ -32,7 +32,7 @@ void for_each_position(const LabelIndex<Label>& index, Range&& labels, const Tak
 }
 
 template <LabelType Label, LabelRange<Label> Range>
-std::vector<Index> positions_of(const LabelIndex<Label>& index, Range&& labels) {
+std::vector<Index> label_positions(const LabelIndex<Label>& index, Range&& labels) {
   std::vector<Index> positions;
   for_each_position(index, labels, [&](Index position) { positions.push_back(position); });
   return positions;

@@ -3,9 +3,9 @@
 #include <array>
 #include <initializer_list>
 #include <string>
+#include <utility>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/label_index.hpp>
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/detail/row_kernels.hpp>
 #include <semspace/vsa/detail/slots.hpp>
@@ -26,19 +26,20 @@ class NgramEncoder {
   static constexpr int max_n = detail::bits::Tally::max_factors;
 
   /// Throws `InvalidArgument` if n is below 1, and `LimitExceeded` if it is above `max_n`.
-  NgramEncoder(const ItemMemory<Label>& symbols, int n)
-      : labels_(symbols.labels()), n_(n), rotated_(symbols.dimensions(), 0) {
+  NgramEncoder(ItemMemory<Label> symbols, int n)
+      : symbols_(std::move(symbols)), n_(n), rotated_(dimensions(), 0) {
     detail::require_at_least("n", n, 1);
     if (n > max_n) {
       throw LimitExceeded("an n-gram has at most " + detail::number_text(max_n) + " symbols, not " +
                           detail::number_text(n));
     }
-    rotated_.resize(n * symbols.size());
+    rotated_.resize(n * symbols_.size());
     for (int age = 0; age < n; ++age)
-      detail::bits::rotate_rows(rotated_[age * symbols.size()], storage_of(symbols).rows(), age);
+      detail::bits::rotate_rows(rotated_[age * symbols_.size()], storage_of(symbols_).rows(), age);
   }
 
-  [[nodiscard]] int dimensions() const noexcept { return rotated_.dimensions(); }
+  [[nodiscard]] int dimensions() const noexcept { return symbols_.dimensions(); }
+  [[nodiscard]] const ItemMemory<Label>& symbols() const noexcept { return symbols_; }
   [[nodiscard]] int n() const noexcept { return n_; }
 
   /// Zero for fewer than n symbols. The range is read once. Throws `UnknownLabel`.
@@ -56,10 +57,10 @@ class NgramEncoder {
     out.clear();
     detail::bits::Tally tally(storage_of(out), n_);
     const detail::bits::Rows rows = rotated_.rows();
-    const Index copy_words = rows[labels_.size()] - rows[0];
+    const Index copy_words = rows[symbols_.size()] - rows[0];
     std::array<const detail::bits::Word*, max_n> recent{};  // A ring of the last symbols' rows.
     Index seen = 0;
-    detail::for_each_position(labels_, symbols, [&](Index symbol) {
+    detail::for_each_position(symbols_.labels(), symbols, [&](Index symbol) {
       const Index newest = seen++;
       recent[newest % max_n] = rows[symbol];
       if (seen < n_) return;
@@ -70,7 +71,7 @@ class NgramEncoder {
   }
 
  private:
-  LabelIndex<Label> labels_;
+  ItemMemory<Label> symbols_;
   int n_;
   detail::bits::RowBuffer rotated_;
 };

@@ -116,7 +116,7 @@ std::optional<Match<Label>> read_field(const ItemMemory<Label>& memory, const Co
 template <LabelType Role, LabelType Filler>
 Fields<Role, Filler> decode_record(const ItemMemory<Role>& roles, const ItemMemory<Filler>& fillers,
                                    const Bundle& code, const DecodeOptions& options = {}) {
-  const auto all = detail::positions_of(roles.labels(), roles.labels());
+  const auto all = detail::label_positions(roles.labels(), roles.labels());
   return detail::decode_fields(roles, all, fillers, code, options);
 }
 

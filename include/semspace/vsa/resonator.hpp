@@ -53,6 +53,9 @@ class Resonator {
   }
 
   [[nodiscard]] int dimensions() const noexcept { return codebooks_.front().dimensions(); }
+  [[nodiscard]] const std::vector<ItemMemory<Label>>& codebooks() const noexcept {
+    return codebooks_;
+  }
 
   /// The factors of `product`, which may be noisy or one term of a bundle. Nothing if no
   /// combination was found that stands above chance. It runs on one thread.

@@ -19,7 +19,7 @@ Bundle encode_set(const ItemMemory<Label>& memory, Members&& members) {
   Bundle code = detail::empty_code(memory.dimensions());
   detail::bits::Tally tally(storage_of(code));
   for (const Index item :
-       detail::sorted_without_repeats(detail::positions_of(memory.labels(), members))) {
+       detail::sorted_without_repeats(detail::label_positions(memory.labels(), members))) {
     tally.add(storage_of(memory)[item]);
   }
   tally.flush();
