@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
@@ -75,7 +75,7 @@ class SparseMatrixBuilder {
     };
     auto values = detail::assemble<Scalar>(row_labels_.size(), col_labels_.size(), cells_, merge,
                                            options_.threads);
-    cells_ = std::vector<detail::Cell>();
+    cells_ = detail::BulkVector<detail::Cell>();
     return {std::move(row_labels_), std::move(col_labels_), std::move(values)};
   }
 
@@ -83,7 +83,7 @@ class SparseMatrixBuilder {
   BuilderOptions options_;
   LabelIndex<RowLabel> row_labels_;
   LabelIndex<ColLabel> col_labels_;
-  std::vector<detail::Cell> cells_;
+  detail::BulkVector<detail::Cell> cells_;
 };
 
 }  // namespace semspace

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <new>
+#include <vector>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -20,5 +22,24 @@ inline void prefer_huge_pages([[maybe_unused]] void* block,
   }
 #endif
 }
+
+template <class T>
+struct BulkAllocator : std::allocator<T> {
+  BulkAllocator() = default;
+  template <class U>
+  explicit BulkAllocator(const BulkAllocator<U>& /*other*/) noexcept {}
+
+  T* allocate(std::size_t count) {
+    T* block = std::allocator<T>::allocate(count);
+    prefer_huge_pages(block, count * sizeof(T));
+    return block;
+  }
+
+  static void construct(T* place) { ::new (static_cast<void*>(place)) T; }
+};
+
+/// A vector whose new elements are left unwritten, so that threads can be the first to touch them.
+template <class T>
+using BulkVector = std::vector<T, BulkAllocator<T>>;
 
 }  // namespace semspace::detail

@@ -4,11 +4,12 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <numeric>
+#include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
@@ -29,50 +30,95 @@ struct RowEntry {
   double value;
 };
 
+/// A stable counting sort of the cells by row, into compressed rows. Each thread counts its own
+/// share of the cells, which tells it where in each row to put them.
+inline void group_by_row(std::span<const Cell> cells, std::span<int> starts, int* cols,
+                         double* values, int threads) {
+  const Index rows = std::ssize(starts) - 1;
+  // Each part costs a counter for every row.
+  const auto parts =
+      static_cast<int>(std::clamp<Index>(std::ssize(cells) / (rows + 1), 1, threads));
+  std::vector<int> next(static_cast<std::size_t>(parts * rows));
+  parallel_shares(std::ssize(cells), parts, [&](Share share) {
+    int* counts = next.data() + share.part * rows;
+    for (const Cell& cell : cells.subspan(share.begin, share.size())) ++counts[cell.row];
+  });
+  for (Index row = 0; row < rows; ++row) {
+    int at = starts[row];
+    for (Index part = 0; part < parts; ++part) at += std::exchange(next[part * rows + row], at);
+    starts[row + 1] = at;
+  }
+  parallel_shares(std::ssize(cells), parts, [&](Share share) {
+    int* places = next.data() + share.part * rows;
+    for (const Cell& cell : cells.subspan(share.begin, share.size())) {
+      const int at = places[cell.row]++;
+      cols[at] = cell.col;
+      values[at] = cell.value;
+    }
+  });
+}
+
+/// Sorts one row by column and merges its repeats, in place. Returns its new size.
+template <std::invocable<std::span<const RowEntry>> Merge>
+int merge_row(std::span<int> cols, double* values, std::vector<RowEntry>& all, const Merge& merge) {
+  const auto size = static_cast<int>(cols.size());
+  if (std::ranges::adjacent_find(cols, std::greater_equal{}) == cols.end()) return size;
+  all.resize(cols.size());
+  for (int at = 0; at < size; ++at) all[at] = {cols[at], at, values[at]};
+  std::ranges::sort(all, {},
+                    [](const RowEntry& e) { return std::int64_t{e.col} << 32U | e.arrival; });
+  int kept = 0;
+  for (auto first = all.begin(), last = first; first != all.end(); first = last, ++kept) {
+    while (last != all.end() && last->col == first->col) ++last;
+    cols[kept] = first->col;
+    values[kept] = last - first > 1 ? merge(std::span<const RowEntry>(first, last)) : first->value;
+  }
+  return kept;
+}
+
 /// Compresses cells that come in any order. `merge(row, repeats)` gives the one value for the
 /// entries, in order of arrival, of a cell that comes more than once. Stored zeros stay stored.
 template <Real Scalar, std::invocable<Index, std::span<const RowEntry>> Merge>
 SparseValues<Scalar> assemble(Index rows, Index cols, std::span<const Cell> cells,
                               const Merge& merge, int threads = 0) {
   require_entries_fit(std::ssize(cells));
-  std::vector<int> starts(static_cast<std::size_t>(rows) + 1);
-  for (const Cell& cell : cells) ++starts[cell.row];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would write every entry twice
-  const auto entries = std::make_unique_for_overwrite<RowEntry[]>(cells.size());
-  for (auto at = static_cast<int>(cells.size()); at-- > 0;) {
-    entries[--starts[cells[at].row]] = {cells[at].col, at, cells[at].value};
-  }
-
+  threads = threads_for(std::ssize(cells), threads);
+  // The work is done within the result, since fresh memory costs as much as the sorting.
   SparseValues<Scalar> result(rows, cols);
-  int* sizes = result.outerIndexPtr() + 1;
-  const auto merge_row = [&](Index row) {
-    const std::span<RowEntry> all(entries.get() + starts[row], entries.get() + starts[row + 1]);
-    const auto key = [](const RowEntry& e) { return std::int64_t{e.col} << 32U | e.arrival; };
-    if (!std::ranges::is_sorted(all, {}, key)) std::ranges::sort(all, {}, key);
-    for (auto first = all.begin(), last = first; first != all.end(); first = last) {
-      while (last != all.end() && last->col == first->col) ++last;
-      if (last - first > 1) first->value = merge(row, std::span<const RowEntry>(first, last));
-      all[sizes[row]++] = *first;
-    }
-  };
-  constexpr Index rows_per_task = 256;
-  parallel_tasks((rows + rows_per_task - 1) / rows_per_task,
-                 threads_for(std::ssize(cells), threads), [&](Index task) {
-                   const Index end = std::min(rows, (task + 1) * rows_per_task);
-                   for (Index row = task * rows_per_task; row < end; ++row) merge_row(row);
-                 });
+  result.resizeNonZeros(std::ssize(cells));
+  int* const starts = result.outerIndexPtr();
+  int* const inner = result.innerIndexPtr();
+  prefer_huge_pages(inner, cells.size() * sizeof(int));
+  prefer_huge_pages(result.valuePtr(), cells.size() * sizeof(Scalar));
+  constexpr bool in_double = std::same_as<Scalar, double>;
+  BulkVector<double> doubles(in_double ? 0 : cells.size());
+  double* values = doubles.data();
+  if constexpr (in_double) values = result.valuePtr();
+  group_by_row(cells, std::span(starts, rows + 1), inner, values, threads);
 
-  std::partial_sum(sizes, sizes + rows, sizes);
-  const int* outer = result.outerIndexPtr();
-  result.resizeNonZeros(outer[rows]);
-  for (Index row = 0; row < rows; ++row) {
-    const RowEntry* entry = entries.get() + starts[row];
-    for (int at = outer[row]; at < outer[row + 1]; ++at, ++entry) {
-      result.innerIndexPtr()[at] = entry->col;
-      result.valuePtr()[at] = static_cast<Scalar>(entry->value);
+  constexpr Index rows_per_task = 256;
+  std::vector<int> sizes(static_cast<std::size_t>(rows));
+  parallel_tasks((rows + rows_per_task - 1) / rows_per_task, threads, [&](Index task) {
+    std::vector<RowEntry> scratch;
+    for (Index row = task * rows_per_task; row < std::min(rows, (task + 1) * rows_per_task);
+         ++row) {
+      sizes[row] = merge_row({inner + starts[row], inner + starts[row + 1]}, values + starts[row],
+                             scratch, [&](auto repeats) { return merge(row, repeats); });
+    }
+  });
+
+  int kept = 0;
+  for (Index row = 0; row < rows; kept += sizes[row++]) {
+    const int from = std::exchange(starts[row], kept);
+    if (in_double && from == kept) continue;
+    for (int i = 0; i < sizes[row]; ++i) {
+      inner[kept + i] = inner[from + i];
+      result.valuePtr()[kept + i] = static_cast<Scalar>(values[from + i]);
     }
   }
+  starts[rows] = kept;
+  result.resizeNonZeros(kept);
+  if (kept < std::ssize(cells) * 7 / 8) result.data().squeeze();
   return result;
 }
 
