@@ -36,6 +36,19 @@ TEST_CASE("Repeated cells of a table are merged as asked, and counted") {
   CHECK_THROWS_WITH(cell(ss::Repeats::refuse), mentions("sample") && mentions("(a, b)"));
 }
 
+TEST_CASE("A long table gives the same matrix on any threads") {
+  const int rows = GENERATE(32'768, 70'000);
+  std::string text;
+  for (int i = 0; i < rows; ++i)
+    text += std::to_string(rows - i) + ',' + std::to_string(i % 7) + ",2\n";
+  const int threads = GENERATE(1, 2);
+  const auto m = ss::read_matrix_table<std::string, int>(text_input(text), {.threads = threads});
+  CHECK(m.row_labels().position("1") == rows - 1);
+  CHECK(m.values().sum() == 2 * rows);
+  CHECK_THROWS_WITH(ss::read_matrix_table(text_input(text + "x"), {.threads = threads}),
+                    mentions("line " + std::to_string(rows + 1)));
+}
+
 TEST_CASE("Awkward labels survive TSV, and none becomes a formula") {
   ss::SparseMatrixBuilder<> builder;
   for (const char* label :

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include <semspace/core/input.hpp>
 #include <semspace/core/numbers.hpp>
 #include <semspace/io/detail/blame.hpp>
+#include <semspace/io/detail/pipeline.hpp>
 #include <semspace/io/detail/text_rows.hpp>
 #include <semspace/io/detail/tsv_writer.hpp>
 #include <semspace/io/detail/writable.hpp>
@@ -47,7 +49,7 @@ auto build_table(const Input& input, Builder builder, ReadReport counts, ReadRep
 template <CellLabel RowLabel = std::string, CellLabel ColLabel = RowLabel, Real Scalar = double>
 SparseMatrix<RowLabel, ColLabel, Scalar> read_matrix_table(const Input& input,
                                                            const MatrixTableOptions& options = {}) {
-  RecordReader records(
+  alignas(128) RecordReader records(
       input,
       {{.names = {"row", "user", "user id", "document", "source", "id1"}},
        {.names = {"column", "col", "item", "item id", "movie id", "term", "target", "id2"}},
@@ -55,11 +57,18 @@ SparseMatrix<RowLabel, ColLabel, Scalar> read_matrix_table(const Input& input,
         .kind = CellKind::number,
         .required = false}},
       options.table);
-  SparseMatrixBuilder<RowLabel, ColLabel, Scalar> builder({options.repeats, options.threads});
-  while (records.next()) {
-    const auto row = records.label<RowLabel>(0);
-    builder.add(row, records.label<ColLabel>(1), records.has(2) ? records.number(2) : 1);
-  }
+  alignas(128) SparseMatrixBuilder<RowLabel, ColLabel, Scalar> builder(
+      {options.repeats, options.threads});
+  using Cell = std::tuple<RowLabel, ColLabel, double>;
+  const auto parse = [&](Cell& cell) {
+    if (!records.next()) return false;
+    cell = std::tuple(records.label<RowLabel>(0), records.label<ColLabel>(1),
+                      records.has(2) ? records.number(2) : 1);
+    return true;
+  };
+  detail::pipeline<Cell>(options.threads, parse, [&](const Cell& cell) {
+    builder.add(std::get<0>(cell), std::get<1>(cell), std::get<2>(cell));
+  });
   return detail::build_table(input, std::move(builder), records.counts(), options.table.report);
 }
 

@@ -26,15 +26,16 @@ inline constexpr std::size_t word_look_ahead = 32;
   return static_cast<std::size_t>(std::countr_zero(bits) + 1) / 8;
 }
 
+[[gnu::always_inline]] inline std::size_t word_bytes_among_eight(const char* text) {
+  const auto lanes = load_word<std::uint64_t>(text);
+  return bytes_before(lanes | (lanes - 0x2121212121212121U));
+}
+
 /// The number of bytes, up to 24, before a space, a control character or a byte outside ASCII.
 [[gnu::always_inline]] inline std::size_t short_word_length(const char* text) {
-  const auto length_at = [&](std::size_t at) {
-    const auto lanes = load_word<std::uint64_t>(text + at);
-    return bytes_before(lanes | (lanes - 0x2121212121212121U));
-  };
-  const std::size_t first = length_at(0);
-  const std::size_t length = first + (length_at(8) & -(first / 8));
-  return length < 16 ? length : 16 + length_at(16);
+  const std::size_t first = word_bytes_among_eight(text);
+  const std::size_t length = first + (word_bytes_among_eight(text + 8) & -(first / 8));
+  return length < 16 ? length : 16 + word_bytes_among_eight(text + 16);
 }
 
 struct DigitRun {
