@@ -33,6 +33,7 @@ TEST_CASE("A damaged row or a cycle in a hierarchy's table is named") {
   CHECK_THROWS_WITH(ss::read_hierarchy(text_input("new york city\n")), mentions("line 1"));
   CHECK_THROWS_WITH(ss::read_hierarchy(text_input("a,b\nb,a\n")),
                     mentions("sample") && mentions("a -> b"));
+  CHECK_THROWS_WITH(ss::read_hierarchy(text_input("My tree,\na,b\n")), mentions("My tree"));
   CHECK(ss::read_related_pairs(text_input("a,b\nb,a\n")).size() == 2);
 }
 

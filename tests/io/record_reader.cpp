@@ -52,7 +52,7 @@ TEST_CASE("Labels keep what only looks like layout") {
   CHECK(records_of("from\tthere\nto\tfro\n") == "from|there|;to|fro|;");
   CHECK(records_of("a\tb\t\n") == "a|b|;");
   CHECK(records_of("from,to\n").empty());
-  CHECK(records_of("").empty());
+  CHECK_THROWS_WITH(records_of("\n"), mentions("empty"));
 }
 
 TEST_CASE("Options override the layout") {

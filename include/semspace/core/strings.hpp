@@ -49,8 +49,9 @@ inline std::string ascii_lowercase(std::string_view text) {
 }
 
 /// A piece of an input as an error message shows it: quoted, short, without control characters.
-inline std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 60;
+inline std::string excerpt(std::string_view text, std::size_t longest = 60) {
+  // Never cuts inside a UTF-8 character.
+  while (longest > 0 && longest < text.size() && (text[longest] & 0xc0) == 0x80) --longest;
   std::string shown(text.substr(0, longest));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' && c != '\t'; }, '?');
   return '"' + shown + (text.size() > longest ? "...\"" : "\"");

@@ -92,6 +92,7 @@ inline Network read_conceptnet(const Input& input, const ConceptNetOptions& opti
     network.add(start.name(options), relation.substr(negated ? 3 : 0), end.name(options),
                 (negated ? -1 : 1) * line.number("weight"));
   }
+  if (counts.records == 0) throw FileError(input.name() + " holds no edges: it is empty");
   if (network.edge_count() == 0 && counts.filtered > 0) {
     throw FileError(input.name() +
                     ": no edge is in the languages asked for, which are codes such as \"en\"");

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/io/detail/dictionary.hpp>
@@ -34,6 +35,7 @@ inline Network read_divisi_graph(const Input& input, const DivisiOptions& option
     if (!std::isfinite(weight)) lines.fail("the weight is too large");
     network.add(line.field(0), line.name("rel"), line.field(1), weight);
   }
+  if (counts.records == 0) throw FileError(input.name() + " holds no edges: it is empty");
   detail::deliver(counts, options.report);
   return network;
 }

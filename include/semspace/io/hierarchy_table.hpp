@@ -36,11 +36,12 @@ RelatedPairs<Label> read_related_pairs(const Input& input, const TableOptions& o
     const auto child = static_cast<Node>(labels.add(records.label<Label>(0)));
     if (!records.text(1).empty()) {
       arcs.push_back({child, static_cast<Node>(labels.add(records.label<Label>(1)))});
-    } else if (!records.reaches(1)) {
+    } else if (!records.reaches(1) || (!records.has_header() && records.counts().records == 1)) {
       lone_cells.emplace_back(child, records.line_number());
     }
   }
-  // A root's row may have lost its trailing delimiter. Any other lone cell is a damaged row.
+  // A root's row may have lost its trailing delimiter, or stand first. Any other lone cell is a
+  // damaged row or a title.
   std::vector<bool> is_parent(static_cast<std::size_t>(labels.size()));
   for (const Arc arc : arcs) is_parent[arc.to] = true;
   for (const auto& [node, line] : lone_cells) {

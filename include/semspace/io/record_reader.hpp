@@ -41,7 +41,14 @@ class RecordReader {
         splitter_(layout_.delimiter, options_.quotes),
         numbers_(layout_.delimiter, options_.decimal_mark),
         texts_(columns_.size()),
-        values_(columns_.size()) {}
+        values_(columns_.size()) {
+    if (!has_header()) return;
+    splitter_.split(layout_.header);  // Errors then call each column what the file calls it.
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (!cell_at(layout_.positions[i]).empty())
+        columns_[i].names = {std::string(cell_at(layout_.positions[i]))};
+    }
+  }
 
   /// Moves to the next record. At the end it returns false and fills in `options.report`.
   bool next() {
@@ -58,6 +65,8 @@ class RecordReader {
     detail::deliver(counts_, options_.report);
     return false;
   }
+
+  [[nodiscard]] bool has_header() const { return !layout_.header.empty(); }
 
   /// Whether the table has this optional column.
   [[nodiscard]] bool has(std::size_t column) const { return layout_.positions[column].has_value(); }
@@ -105,7 +114,7 @@ class RecordReader {
 
   /// The same, naming the column and the cell as well.
   [[noreturn]] void fail_cell(std::size_t column, const std::string& cause) const {
-    const bool may_be_header = counts_.records == 0 && layout_.header.empty();
+    const bool may_be_header = counts_.records == 0 && !has_header();
     fail("the " + columns_[column].names.at(0) + " cell " + excerpt(texts_[column]) + " " + cause +
          (may_be_header ? " (if this row is a header, set the columns or header option)" : ""));
   }

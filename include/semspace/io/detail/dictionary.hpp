@@ -62,6 +62,9 @@ class DictionaryLine {
                   max_label_bytes);
     }
     dictionary_ = trim(dictionary_);
+    if (dictionary_.starts_with("\"{")) {
+      lines.fail("the dictionary is in quotes, as a spreadsheet saves it; use the original file");
+    }
     if (!dictionary_.starts_with('{') || !dictionary_.ends_with('}')) {
       lines.fail("expected " + std::to_string(Fields) +
                  " fields and a whole {dictionary}, separated by tabs: " + excerpt(lines.line()));

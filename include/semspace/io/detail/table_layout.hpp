@@ -46,7 +46,7 @@ class LayoutFinder {
 
   TableLayout find() {
     TableLayout layout{.positions = ColumnPositions(columns_.size())};
-    if (rows_.empty()) return layout;
+    if (rows_.empty()) throw FileError(source_ + " holds no table: it is empty");
     layout.delimiter = options_.delimiter ? *options_.delimiter : find_delimiter();
     splitter_ = CellSplitter(layout.delimiter, options_.quotes);
     if (options_.header == false || !place_by_name(layout)) place_by_position(layout);
