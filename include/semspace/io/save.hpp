@@ -10,3 +10,4 @@
 #include <semspace/io/save/poincare.hpp>
 #include <semspace/io/save/space.hpp>
 #include <semspace/io/save/svd.hpp>
+#include <semspace/io/save/vsa.hpp>

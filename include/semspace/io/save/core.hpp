@@ -127,6 +127,34 @@ struct SaveTraits<std::string> : detail::SavedAsArray<std::string> {};
 template <PlainNumber T>
 struct SaveTraits<std::vector<T>> : detail::SavedAsArray<std::vector<T>> {};
 
+template <class T>
+struct SaveTraits<std::vector<T>> {
+  static void write(ContainerWriter& writer, const std::vector<T>& values) {
+    write_part(writer, values.size());
+    for (const T& value : values) write_part(writer, value);
+  }
+
+  static std::vector<T> read(ContainerReader& reader) {
+    std::vector<T> values;  // Nothing is reserved, since the count is only a promise.
+    for (auto left = read_part<std::size_t>(reader); left > 0; --left) {
+      values.push_back(read_part<T>(reader));
+    }
+    return values;
+  }
+};
+
+/// Several models in one file, such as an encoder and the classifier that it feeds.
+template <Saveable First, Saveable... Rest>
+struct SaveTraits<std::tuple<First, Rest...>> {
+  static std::string name() {
+    return (('(' + SaveTraits<First>::name()) + ... + (", " + SaveTraits<Rest>::name())) + ')';
+  }
+
+  static auto parts(const std::tuple<First, Rest...>& models) {
+    return std::apply([](const auto&... model) { return std::tie(model...); }, models);
+  }
+};
+
 /// A single number takes eight bytes whatever its type, since widths differ between machines.
 template <class T>
   requires std::is_arithmetic_v<T> || std::is_enum_v<T>
@@ -208,7 +236,8 @@ T load(const Input& input) {
   ContainerReader reader(input);
   const std::string wanted = SaveTraits<T>::name();
   if (const auto found = read_part<std::string>(reader); found != wanted) {
-    reader.fail("the wrong type: the file holds " + excerpt(found) + ", not " + excerpt(wanted));
+    reader.fail("the wrong type: the file holds " + excerpt(found, 300) + ", not \"" + wanted +
+                '"');
   }
   try {
     T value = read_part<T>(reader);
