@@ -125,6 +125,17 @@ TEST_CASE("Parts that do not fit together are refused, whatever their checksums"
   }
 }
 
+TEST_CASE("A large sparse matrix loads the same on any threads") {
+  ss::SparseMatrixBuilder<int> builder;
+  for (int i = 0; i < 20'000; ++i) builder.add(i % 5001, i * 7 % 1003, i);
+  const std::string bytes = saved_bytes(std::move(builder).build());
+  const ss::LoadOptions options{.threads = GENERATE(1, 2)};
+  CHECK((saved_bytes(ss::load<ss::SparseMatrix<int>>(text_input(bytes), options)) == bytes));
+  CHECK_THROWS_WITH(
+      ss::load<ss::SparseMatrix<int>>(text_input(bytes.substr(0, bytes.size() - 1)), options),
+      mentions("cut short"));
+}
+
 TEST_CASE("A stream may hold several saved values, but a file only one") {
   const ss::DenseMatrix<int> large(ss::LabelIndex<int>::numbered(300),
                                    ss::DenseValues<double>::Random(300, 300));

@@ -68,7 +68,7 @@ class ContainerWriter {
 /// Every failure throws a `FileError` that names the input.
 class ContainerReader {
  public:
-  explicit ContainerReader(const Input& input) : bytes_(input) {
+  ContainerReader(const Input& input, int threads) : bytes_(input), threads_(threads) {
     constexpr std::size_t signature_size = detail::container_signature.size();
     const auto start = bytes_.peek_text(signature_size);
     if (start.starts_with("\x1f\x8b")) fail(std::string(detail::foreign_format(start)));
@@ -95,6 +95,9 @@ class ContainerReader {
     T* const values = allocate(size / sizeof(T));
     read_checked({reinterpret_cast<char*>(values), size});
   }
+
+  /// The `threads` option of `load`.
+  [[nodiscard]] int threads() const { return threads_; }
 
   [[nodiscard]] bool at_end() { return !bytes_.holds(1); }
 
@@ -124,6 +127,7 @@ class ContainerReader {
   }
 
   ByteReader bytes_;
+  int threads_;
   std::uint64_t checksum_ = 0;
 };
 

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
 #include <semspace/core/label.hpp>
@@ -228,12 +229,17 @@ void save(const Output& output, const T& value) {
   writer.commit();
 }
 
+struct LoadOptions {
+  int threads = 0;  ///< 0 uses every core.
+};
+
 /// Reads what `save` wrote. From a stream it takes no byte beyond that, so more may follow.
 /// Throws a `FileError` that says whether the file holds another type, is of a newer version, is
 /// cut short or is damaged.
 template <Saveable T>
-T load(const Input& input) {
-  ContainerReader reader(input);
+T load(const Input& input, const LoadOptions& options = {}) {
+  detail::require_at_least("threads", options.threads, 0);
+  ContainerReader reader(input, options.threads);
   const std::string wanted = SaveTraits<T>::name();
   if (const auto found = read_part<std::string>(reader); found != wanted) {
     reader.fail("the wrong type: the file holds " + excerpt(found, 300) + ", not \"" + wanted +

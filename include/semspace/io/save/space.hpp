@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <tuple>
 
 #include <semspace/io/save/matrix.hpp>
 #include <semspace/space/embedding.hpp>
@@ -11,7 +10,15 @@ namespace semspace {
 template <PortableLabel Label, Real Scalar>
 struct SaveTraits<Embedding<Label, Scalar>> {
   static std::string name() { return detail::saved_name<Label, Scalar>("Embedding"); }
-  static auto parts(const Embedding<Label, Scalar>& e) { return std::tie(e.labels(), e.values()); }
+
+  static void write(ContainerWriter& writer, const Embedding<Label, Scalar>& embedding) {
+    write_part(writer, embedding.matrix());
+  }
+
+  static Embedding<Label, Scalar> read(ContainerReader& reader) {
+    return Embedding<Label, Scalar>(read_part<DenseMatrix<Label, Axis, Scalar>>(reader),
+                                    reader.threads());
+  }
 };
 
 }  // namespace semspace
