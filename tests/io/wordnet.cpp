@@ -1,11 +1,13 @@
-#include <filesystem>
+#include <algorithm>
 #include <fstream>
-#include <random>
 #include <string>
 #include <vector>
 
+#include <semspace/io/hierarchy_table.hpp>
 #include <semspace/io/wordnet.hpp>
+#include <semspace/io/wordnet_network.hpp>
 
+#include "support/files.hpp"
 #include "support/test.hpp"
 
 namespace {
@@ -16,15 +18,10 @@ const ss::WordNet& installed_wordnet() {
 }
 
 ss::WordNet read_small_wordnet(const std::string& data, const std::string& index) {
-  struct Folder {
-    std::filesystem::path path = std::filesystem::temp_directory_path() /
-                                 ("semspace-wordnet-" + std::to_string(std::random_device()()));
-    ~Folder() { std::filesystem::remove_all(path); }
-  } const folder;
-  std::filesystem::create_directory(folder.path);
-  std::ofstream(folder.path / "data.noun", std::ios::binary) << data;
-  std::ofstream(folder.path / "index.noun", std::ios::binary) << index;
-  return ss::read_wordnet(folder.path);
+  const ScratchFolder folder;
+  std::ofstream(folder / "data.noun", std::ios::binary) << data;
+  std::ofstream(folder / "index.noun", std::ios::binary) << index;
+  return ss::read_wordnet(folder / "");
 }
 
 }  // namespace
@@ -38,6 +35,7 @@ TEST_CASE("WordNet 3.0 has its published counts") {
   const auto mammals = nouns.subtree("mammal.n.01");
   CHECK(mammals.size() == 1182);
   CHECK(mammals.closure().size() == 6542);
+  CHECK(mammals == ss::read_hierarchy(project_file("data/mammals.tsv")));
 
   const auto verbs = installed_wordnet().hierarchy(ss::PartOfSpeech::verb);
   CHECK(verbs.size() == 13'767);
@@ -59,6 +57,19 @@ TEST_CASE("WordNet maps words to senses, and senses to words and glosses") {
   CHECK(wordnet.synset("galore.s.01").words.front() == "galore");
   CHECK(wordnet.synset("buttocks.n.01").words.size() == 0x1c);
   CHECK(std::ranges::count(wordnet.glosses(), '\n') == 117'659);
+}
+
+TEST_CASE("WordNet's links make a semantic network") {
+  const auto network = ss::wordnet_network(installed_wordnet());
+  const auto states = [&](const ss::Assertion& fact) {
+    return std::ranges::any_of(network.edges(),
+                               [&](auto edge) { return network.named(edge) == fact; });
+  };
+  CHECK(states({"dog.n.01", "IsA", "canine.n.02"}));
+  CHECK(states({"einstein.n.01", "InstanceOf", "physicist.n.01"}));
+  CHECK(states({"finger.n.01", "PartOf", "hand.n.01"}));
+  CHECK(states({"dog.n.01", "MemberOf", "pack.n.06"}));
+  CHECK(states({"bread.n.01", "MadeOf", "flour.n.01"}));
 }
 
 TEST_CASE("a damaged WordNet gives an error with the file, the line and the cause") {
