@@ -1,0 +1,240 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <ranges>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/core/detail/hash.hpp>
+#include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/progress.hpp>
+#include <semspace/core/random.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/poincare/detail/layout.hpp>
+#include <semspace/poincare/detail/negatives.hpp>
+#include <semspace/poincare/detail/optimizer.hpp>
+#include <semspace/poincare/detail/training_graph.hpp>
+#include <semspace/poincare/detail/visit.hpp>
+#include <semspace/poincare/options.hpp>
+
+namespace semspace::detail {
+
+/// Riemannian SGD. An epoch draws one set of negatives for each sample, which is a node with all
+/// of its pairs, or a single pair if steps are plain. It works in batches:
+///
+/// 1. Threads share out the samples, and post each gradient to the thread that owns its point.
+/// 2. Each thread adds up its post.
+/// 3. The points move: after each batch with plain steps, after the last with adaptive ones.
+///
+/// No memory is written in a phase in which another thread reads it. Each sum is taken in the
+/// order of the samples, so the result is the same for any number of threads.
+class Trainer {
+ public:
+  /// Only the `movable` nodes move. `options.epochs` must be settled.
+  Trainer(const TrainingGraph& graph, TrainingPoints& points, std::vector<Node> movable,
+          const PoincareOptions& options)
+      : graph_(graph),
+        points_(points),
+        options_(options),
+        movable_(std::move(movable)),
+        moves_(graph.size()),
+        negatives_(graph, options),
+        optimizer_(points) {
+    choose_samples();
+    batch_ = adaptive() ? Index{8192} : std::clamp<Index>(pairs_ / 512, 1, 512);
+    threads_ = threads_for(std::min(batch_, std::ssize(samples_)) * 200, options.threads);
+    workers_.resize(threads_);
+    for (Worker& worker : workers_) {
+      worker.seen.resize(graph.size());
+      worker.post.resize(threads_);
+    }
+  }
+
+  /// Looks for rivals without moving, so that a good embedding is not disturbed by first steps
+  /// that know of no near negatives.
+  void scout() {
+    constexpr int passes = 6;
+    for (int pass = 1; pass <= passes && options_.rivals > 0; ++pass) run_epoch(-pass, 0);
+  }
+
+  void train() {
+    for (int epoch = 0; epoch < options_.epochs; ++epoch) {
+      double rate = options_.rate;
+      if (epoch < options_.burn_in) rate /= 10;
+      if (adaptive()) rate *= 1 - static_cast<double>(epoch) / options_.epochs;
+      const double loss = run_epoch(epoch, rate);
+      const Progress progress{"poincare", epoch + 1, options_.epochs, loss, rate};
+      if (!may_continue(options_.progress, progress)) return;
+    }
+  }
+
+ private:
+  struct Sample {
+    Node node;
+    Node first;  // A stretch of the node's related list.
+    Node count;
+  };
+  // Aligned, so that two threads do not write to one cache line.
+  struct alignas(128) Mailbox {
+    std::vector<Spring> springs;
+  };
+  struct alignas(128) Worker {
+    Visit visit;
+    std::vector<Negatives::Seen> seen;
+    std::vector<Mailbox> post;  // By the thread that owns the target.
+    double loss = 0;
+  };
+
+  [[nodiscard]] bool adaptive() const { return options_.steps == PoincareSteps::adaptive; }
+
+  // A fixed parent is visited too, as it is what keeps a moving child from coming too near.
+  void choose_samples() {
+    std::vector<bool> visited(graph_.size());
+    for (const Node node : movable_) {
+      moves_[node] = 1;
+      visited[node] = true;
+      for (const Node parent : graph_.parents[node]) visited[parent] = true;
+    }
+    for (Node node = 0; node < graph_.size(); ++node) {
+      const auto pairs = visited[node] ? static_cast<Node>(graph_.related[node].size()) : 0;
+      const Node count = adaptive() ? pairs : 1;
+      for (Node first = 0; first < pairs; first += count) samples_.push_back({node, first, count});
+      pairs_ += pairs;
+    }
+  }
+
+  // Returns the mean loss of a pair, if anyone will read it. Nothing moves at a rate of 0.
+  double run_epoch(int epoch, double rate) {
+    const std::uint64_t seed = combine_hashes(options_.seed, static_cast<std::uint64_t>(epoch));
+    if (!adaptive()) Random(seed).shuffle(samples_);
+    const bool ranking = options_.loss == PoincareLoss::ranking;
+    const double step = rate / (ranking ? RankingLoss::sharpness : SoftmaxLoss::sharpness);
+
+    for (std::span<const Sample> left = samples_; !left.empty();) {
+      const auto batch = left.first(std::min(batch_, std::ssize(left)));
+      left = left.subspan(batch.size());
+      for_each_share(batch,
+                     [&]<class Isa>(Isa, int thread, Sample sample) __attribute__((always_inline)) {
+                       Worker& worker = workers_[thread];
+                       meet<Isa>(worker.visit, sample, worker.seen, seed);
+                       if (rate == 0) return;
+                       if (ranking) {
+                         learn<Isa, RankingLoss>(worker);
+                       } else {
+                         learn<Isa, SoftmaxLoss>(worker);
+                       }
+                     });
+      for_each_posted([&]<class Isa>(Isa, const Spring& spring)
+                          __attribute__((always_inline)) { optimizer_.add<Isa>(spring); });
+      if (!adaptive()) {
+        for_each_posted([&]<class Isa>(Isa, const Spring& spring) __attribute__((always_inline)) {
+          optimizer_.plain_step<Isa>(spring.target, step);
+        });
+      }
+      for (Worker& worker : workers_) {
+        for (Mailbox& mailbox : worker.post) mailbox.springs.clear();
+      }
+    }
+    if (adaptive() && rate > 0) {
+      for_each_share(movable_, [&]<class Isa>(Isa, int, Node node) __attribute__((always_inline)) {
+        optimizer_.adaptive_step<Isa>(node, step);
+      });
+    }
+    negatives_.finish_epoch();
+
+    double loss = 0;
+    for (Worker& worker : workers_) loss += std::exchange(worker.loss, 0);
+    return loss / static_cast<double>(std::max<Index>(pairs_, 1));
+  }
+
+  template <std::ranges::random_access_range Items, class Body>
+  void for_each_share(const Items& items, const Body& body) {
+    parallel_shares(std::ssize(items), threads_, [&](Share share) {
+      dispatch([&](auto isa) {
+        for (Index i = share.begin; i < share.end; ++i) body(isa, share.part, items[i]);
+      });
+    });
+  }
+
+  // Draws the negatives, and measures the distance to them and to the related nodes.
+  template <class Isa>
+  [[gnu::always_inline]] void meet(Visit& visit, Sample sample, std::span<Negatives::Seen> seen,
+                                   std::uint64_t seed) {
+    const auto [node, first, count] = sample;
+    visit.begin(node, graph_.related[node].subspan(first, count), negatives_.most());
+    negatives_.draw(visit, Random(seed, Index{first} << 32 | node), seen);
+    const RowMath<Isa> math{points_.rows.width()};
+    const double* const x = points_.rows[node];
+    const double half_gap = points_.gaps[node] / 2;
+    for (Index i = 0; i < visit.size; ++i) {
+      const Node other = visit.others[i];
+      const double squared = math.squared_distance(x, points_.rows[other]);
+      visit.squared[i] = squared;
+      visit.cosh[i] = 1 + squared / (half_gap * points_.gaps[other]);
+    }
+    if (first == 0) negatives_.remember<Isa>(visit);
+  }
+
+  template <class Isa, class Loss>
+  [[gnu::always_inline]] void learn(Worker& worker) {
+    constexpr double negligible_weight = 1e-4;
+    Visit& visit = worker.visit;
+    Loss::template differentiate<Isa>(visit);
+    if (options_.progress) worker.loss += Loss::value(visit);
+
+    const Node node = visit.node;
+    const double quarter_gap = points_.gaps[node] / 4;
+    for (Index i = 0; i < visit.size; ++i) {
+      if (visit.weight[i] < negligible_weight) continue;
+      const Node other = visit.others[i];
+      Spring spring{node, other, visit.slope[i] / (quarter_gap * points_.gaps[other]),
+                    static_cast<float>(visit.squared[i]), static_cast<float>(visit.weight[i])};
+      if (!adaptive()) {
+        post(worker, spring);
+      } else if (moves_[node] != 0) {
+        optimizer_.add<Isa>(spring);  // No other thread has a sample of this node.
+      }
+      std::swap(spring.target, spring.source);
+      post(worker, spring);
+    }
+  }
+
+  [[gnu::always_inline]] void post(Worker& sender, const Spring& spring) const {
+    if (moves_[spring.target] != 0) sender.post[owner_of(spring.target)].springs.push_back(spring);
+  }
+
+  // Runs of 64 nodes, scattered over the threads so that each has a share of every batch.
+  [[nodiscard, gnu::always_inline]] std::size_t owner_of(Node node) const {
+    const std::uint32_t scattered = (static_cast<std::uint32_t>(node) / 64) * 0x9e3779b9U;
+    return std::uint64_t{scattered} * workers_.size() >> 32U;
+  }
+
+  template <class Body>
+  void for_each_posted(const Body& body) {
+    parallel_tasks(threads_, threads_, [&](Index owner) {
+      dispatch([&](auto isa) {
+        for (const Worker& sender : workers_) {
+          for (const Spring& spring : sender.post[owner].springs) body(isa, spring);
+        }
+      });
+    });
+  }
+
+  const TrainingGraph& graph_;
+  TrainingPoints& points_;
+  const PoincareOptions& options_;
+  std::vector<Node> movable_;
+  std::vector<std::uint8_t> moves_;
+  std::vector<Sample> samples_;
+  Index pairs_ = 0;
+  Index batch_ = 1;
+  int threads_ = 1;
+  Negatives negatives_;
+  Optimizer optimizer_;
+  std::vector<Worker> workers_;
+};
+
+}  // namespace semspace::detail

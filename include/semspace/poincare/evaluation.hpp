@@ -1,0 +1,146 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/hierarchy/adjacency.hpp>
+#include <semspace/hierarchy/hierarchy.hpp>
+#include <semspace/hierarchy/related_pairs.hpp>
+#include <semspace/matrix/storage.hpp>
+#include <semspace/poincare/detail/point_tree.hpp>
+#include <semspace/poincare/embedding.hpp>
+
+namespace semspace {
+
+/// How well distances single out pairs. The rank of (u, v) is 1 plus the number of nodes,
+/// unrelated to u and other than u, that are at least as near to u as v is. Ties count against.
+struct RankScores {
+  double mean_rank = 0;               ///< Over pairs; 1 is perfect.
+  double mean_average_precision = 0;  ///< Over nodes that have a pair; 1 is perfect.
+  Index pairs = 0;
+  Index nodes = 0;
+};
+
+namespace detail {
+
+/// Ranks the targets of one node after another. One for each thread.
+class PairRanker {
+ public:
+  struct Result {
+    Index rank_sum = 0;
+    double average_precision = 0;
+  };
+
+  explicit PairRanker(const PointTree& tree) : tree_(tree), roles_(tree.order().size()) {}
+
+  Result rank(Node node, std::span<const Node> targets, std::span<const Node> ignored) {
+    const auto hits = tree_.search(node, targets, buffer_);
+    cast(ignored, Role::ignored);
+    cast(targets, Role::target);
+    roles_[node] = Role::ignored;
+
+    spreads_.clear();
+    for (const auto& hit : hits) {
+      if (roles_[hit.node] == Role::target) spreads_.push_back(hit.spread);
+    }
+    std::ranges::sort(spreads_);
+    just_before_.assign(spreads_.size() + 1, 0);
+    for (const auto& hit : hits) {
+      if (roles_[hit.node] != Role::unrelated) continue;
+      ++just_before_[std::ranges::lower_bound(spreads_, hit.spread) - spreads_.begin()];
+    }
+
+    cast(ignored, Role::unrelated);
+    cast(targets, Role::unrelated);
+    roles_[node] = Role::unrelated;
+    return summary();
+  }
+
+ private:
+  enum class Role : std::uint8_t { unrelated, target, ignored };
+
+  void cast(std::span<const Node> nodes, Role role) {
+    for (const Node node : nodes) roles_[node] = role;
+  }
+
+  [[nodiscard]] Result summary() const {
+    Result result;
+    Index unrelated = 0;
+    for (Index found = 1; found <= std::ssize(spreads_); ++found) {
+      unrelated += just_before_[found - 1];
+      result.rank_sum += 1 + unrelated;
+      result.average_precision +=
+          static_cast<double>(found) / static_cast<double>(found + unrelated);
+    }
+    result.average_precision /= static_cast<double>(spreads_.size());
+    return result;
+  }
+
+  const PointTree& tree_;
+  std::vector<Role> roles_;
+  std::vector<PointTree::Hit> buffer_;
+  std::vector<double> spreads_;     // Of the targets, rising.
+  std::vector<Index> just_before_;  // The unrelated nodes between each target and the one before.
+};
+
+/// Scores `targets`, with the pairs of `ignored` counting neither for nor against.
+template <LabelType Label>
+RankScores rank_pairs(const PoincareEmbedding<Label>& ball, const LabelIndex<Label>& labels,
+                      const Adjacency& targets, const Adjacency& ignored, int threads) {
+  if (targets.arcs() == 0) throw InvalidArgument("there are no pairs to evaluate");
+  auto points = uninitialized_values<double>(labels.size(), ball.dimensions());
+  for (Index i = 0; i < labels.size(); ++i) {
+    points.row(i) = ball.values().row(ball.labels().position(labels[i]));
+  }
+  const PointTree tree(points);
+
+  // Threads take turns at short runs of neighbours, which read the same parts of the tree.
+  constexpr Index run = 64;
+  const int parts = threads_for(labels.size() * 500, threads);
+  std::vector<PairRanker::Result> results(labels.size());
+  parallel_tasks(parts, parts, [&](Index part) {
+    PairRanker ranker(tree);
+    for (Index first = part * run; first < labels.size(); first += parts * run) {
+      for (const Node node : tree.order().subspan(first, std::min(run, labels.size() - first))) {
+        if (!targets[node].empty()) results[node] = ranker.rank(node, targets[node], ignored[node]);
+      }
+    }
+  });
+
+  RankScores scores{.pairs = targets.arcs()};
+  for (const auto& [rank_sum, average_precision] : results) {
+    scores.nodes += rank_sum > 0 ? 1 : 0;
+    scores.mean_rank += static_cast<double>(rank_sum);
+    scores.mean_average_precision += average_precision;
+  }
+  scores.mean_rank /= static_cast<double>(scores.pairs);
+  scores.mean_average_precision /= static_cast<double>(scores.nodes);
+  return scores;
+}
+
+}  // namespace detail
+
+/// Ranks every pair among all the nodes of `pairs`, exactly. Other points of `ball` take no part.
+/// The cost is O(nodes² dimensions) at worst, and far less for a good embedding.
+/// Throws `UnknownLabel` if `ball` lacks a node, and `InvalidArgument` if there are no pairs.
+template <LabelType Label>
+RankScores evaluate_reconstruction(const PoincareEmbedding<Label>& ball,
+                                   const RelatedPairs<Label>& pairs, int threads = 0) {
+  return detail::rank_pairs(ball, pairs.labels(), pairs.lists(), pairs.lists(), threads);
+}
+
+/// Ranks each node's ancestors.
+template <LabelType Label>
+RankScores evaluate_reconstruction(const PoincareEmbedding<Label>& ball,
+                                   const Hierarchy<Label>& hierarchy, int threads = 0) {
+  return evaluate_reconstruction(ball, hierarchy.closure(), threads);
+}
+
+}  // namespace semspace
