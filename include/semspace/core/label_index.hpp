@@ -84,6 +84,14 @@ class LabelIndex {
     throw UnknownLabel(LabelTraits<Label>::text(label));
   }
 
+  /// The position of each of `chosen`. Throws `UnknownLabel`.
+  [[nodiscard]] std::vector<Index> positions(const LabelIndex& chosen) const {
+    std::vector<Index> found;
+    found.reserve(static_cast<std::size_t>(chosen.size()));
+    for (const Label& label : chosen) found.push_back(position(label));
+    return found;
+  }
+
   /// The position of `label`, which is appended if it is new. Amortised O(1).
   Index add(LabelView<Label> label) {
     const std::uint32_t hash = hash_of(label);

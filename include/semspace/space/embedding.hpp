@@ -185,7 +185,7 @@ class Embedding {
   /// A copy of the vectors of `chosen`, in that order.
   [[nodiscard]] Embedding select(LabelIndex<Label> chosen) const {
     Embedding part;
-    part.rows_ = rows_.subset(detail::positions_of(chosen, labels_));
+    part.rows_ = rows_.subset(labels_.positions(chosen));
     part.labels_ = std::move(chosen);
     return part;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -81,6 +82,11 @@ class ProductView {
   [[nodiscard]] double operator()(LabelView<RowLabel> row, LabelView<ColLabel> col) const {
     const auto question = ask_row(row_labels().position(row));
     return detail::score_of(right_.rows, question, col_labels().position(col));
+  }
+
+  /// The part of a cell that the shifts make up.
+  [[nodiscard]] double shift(LabelView<RowLabel> row, LabelView<ColLabel> col) const {
+    return left_.shift(row_labels().position(row)) + right_.shift(col_labels().position(col));
   }
 
   /// O(k), since the entries are lazy too.
@@ -165,10 +171,21 @@ class ProductView {
     auto cells = detail::uninitialized_values<Scalar>(rows(), cols());
     const int parts = detail::threads_for(cells.size() * (1 + weights_.size() / 8), threads);
     detail::parallel_shares(rows(), parts, [&](detail::Share share) {
-      for (Index i = share.begin; i < share.end; ++i) {
-        detail::for_each_score(right_.rows, ask_row(i), 0, cols(), [&](Index j, double cell) {
-          cells(i, j) = static_cast<Scalar>(cell);
-        });
+      // A strip of R serves a band of rows while it is in the cache.
+      constexpr Index band = 32;
+      for (Index top = share.begin; top < share.end; top += band) {
+        std::vector<detail::LinearQuestion> questions;
+        for (Index i = top; i < std::min(top + band, share.end); ++i)
+          questions.push_back(ask_row(i));
+        for (Index first = 0; first < cols(); first += detail::strip_rows) {
+          const Index last = std::min(first + detail::strip_rows, cols());
+          for (Index i = top; const auto& question : questions) {
+            detail::for_each_score(right_.rows, question, first, last, [&](Index j, double cell) {
+              cells(i, j) = static_cast<Scalar>(cell);
+            });
+            ++i;
+          }
+        }
       }
     });
     return {row_labels(), col_labels(), std::move(cells)};

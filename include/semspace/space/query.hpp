@@ -1,12 +1,11 @@
 #pragma once
 
-#include <concepts>
 #include <functional>
 #include <limits>
 #include <string>
-#include <vector>
 
 #include <semspace/core/label.hpp>
+#include <semspace/core/mix.hpp>
 #include <semspace/core/progress.hpp>
 
 namespace semspace {
@@ -27,21 +26,5 @@ struct SearchOptions {
   /// Counts the questions of a batch. Stopping throws `Stopped`.
   ProgressCallback progress{};
 };
-
-/// One member of a `Mix`.
-template <LabelType Label = std::string>
-struct Weighted {
-  template <std::convertible_to<LabelView<Label>> Key>
-  // NOLINTNEXTLINE(google-explicit-constructor): a bare label has weight 1
-  Weighted(const Key& key, double times = 1)
-      : label(static_cast<LabelView<Label>>(key)), weight(times) {}
-
-  Label label;
-  double weight;
-};
-
-/// Labels with weights, which may be negative: `{"king", "woman", {"man", -1}}`.
-template <LabelType Label = std::string>
-using Mix = std::vector<Weighted<Label>>;
 
 }  // namespace semspace

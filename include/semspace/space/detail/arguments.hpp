@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cmath>
-#include <concepts>
-#include <cstddef>
 #include <vector>
 
 #include <Eigen/Core>
@@ -15,7 +12,7 @@
 #include <semspace/matrix/vector.hpp>
 #include <semspace/space/query.hpp>
 
-// What users pass to a search, checked and turned into doubles and positions.
+// What users pass to a search, checked and turned into doubles.
 
 namespace semspace {
 namespace detail {
@@ -44,27 +41,6 @@ Eigen::VectorXd checked_vector(const Vector<Axis, Scalar>& vector, Index dimensi
 template <Real Scalar>
 Eigen::VectorXd checked_vector(const std::vector<Scalar>& vector, Index dimensions) {
   return checked_vector(Eigen::VectorX<Scalar>::Map(vector.data(), std::ssize(vector)), dimensions);
-}
-
-/// Calls `visit(position, weight)` for each member. Throws `UnknownLabel` and `InvalidArgument`.
-template <LabelType Label, std::invocable<Index, double> Visit>
-void for_each_member(const Mix<Label>& mix, const LabelIndex<Label>& labels, const Visit& visit) {
-  for (const auto& [label, weight] : mix) {
-    if (!std::isfinite(weight)) {
-      throw InvalidArgument("the weight of \"" + label_text(label) + "\" is " +
-                            number_text(weight));
-    }
-    visit(labels.position(label), weight);
-  }
-}
-
-/// Throws `UnknownLabel`.
-template <LabelType Label>
-std::vector<Index> positions_of(const LabelIndex<Label>& chosen, const LabelIndex<Label>& labels) {
-  std::vector<Index> positions;
-  positions.reserve(static_cast<std::size_t>(chosen.size()));
-  for (const Label& label : chosen) positions.push_back(labels.position(label));
-  return positions;
 }
 
 }  // namespace detail

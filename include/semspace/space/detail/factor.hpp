@@ -56,7 +56,7 @@ struct Factor {
   }
 
   [[nodiscard]] Factor select(LabelIndex<Label> chosen) const {
-    const std::vector<Index> positions = positions_of(chosen, labels);
+    const std::vector<Index> positions = labels.positions(chosen);
     Factor part{std::move(chosen), rows.subset(positions)};
     if (shifts) part.shifts = std::make_shared<const Eigen::VectorXd>((*shifts)(positions));
     return part;
