@@ -35,15 +35,22 @@ inline void require_entries_fit(Index entries) {
                       " entries, not " + number_text(entries));
 }
 
+/// A matrix that stores the cells of `pattern`, with their values still to be set.
+template <Real To, Real From>
+SparseValues<To> same_cells(const SparseValues<From>& pattern) {
+  SparseValues<To> result(pattern.rows(), pattern.cols());
+  result.resizeNonZeros(pattern.nonZeros());
+  std::copy_n(pattern.outerIndexPtr(), pattern.rows() + 1, result.outerIndexPtr());
+  std::copy_n(pattern.innerIndexPtr(), pattern.nonZeros(), result.innerIndexPtr());
+  return result;
+}
+
 /// A copy of `pattern` that stores `value(row, col, old_value)` in each of its cells.
 template <Real To, Real From, std::invocable<Index, Index, From> Value>
 SparseValues<To> map_entries(const SparseValues<From>& pattern, const Value& value) {
-  SparseValues<To> result(pattern.rows(), pattern.cols());
-  result.resizeNonZeros(pattern.nonZeros());
+  SparseValues<To> result = same_cells<To>(pattern);
   const int* starts = pattern.outerIndexPtr();
   const int* cols = pattern.innerIndexPtr();
-  std::copy_n(starts, pattern.rows() + 1, result.outerIndexPtr());
-  std::copy_n(cols, pattern.nonZeros(), result.innerIndexPtr());
   for (Index row = 0; row < pattern.rows(); ++row) {
     for (Index at = starts[row]; at < starts[row + 1]; ++at) {
       result.valuePtr()[at] = static_cast<To>(value(row, cols[at], pattern.valuePtr()[at]));

@@ -30,11 +30,6 @@ using ConceptPair = std::pair<std::string, std::string>;
 
 namespace detail {
 
-/// The labels at rising `positions`, sharing the index if that is all of them.
-inline LabelIndex<> surviving(const LabelIndex<>& labels, const Positions& positions) {
-  return std::ssize(positions) == labels.size() ? labels : labels.subset(positions);
-}
-
 /// The weights between concepts, whatever their relation and direction.
 template <Real Scalar>
 SparseValues<Scalar> associations(const Network& network, bool with_loops, int threads) {

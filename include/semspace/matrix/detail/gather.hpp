@@ -10,6 +10,8 @@
 
 #include <Eigen/Core>
 
+#include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/matrix/storage.hpp>
@@ -26,6 +28,12 @@ inline Positions all_positions(Index count) {
   Positions positions(static_cast<std::size_t>(count));
   std::iota(positions.begin(), positions.end(), 0);
   return positions;
+}
+
+/// The labels at rising `positions`, sharing the index if that is all of them.
+template <LabelType Label>
+LabelIndex<Label> surviving(const LabelIndex<Label>& labels, std::span<const Index> positions) {
+  return std::ssize(positions) == labels.size() ? labels : labels.subset(positions);
 }
 
 /// For each of `count` old positions, its place among the distinct `positions`, or `absent`.

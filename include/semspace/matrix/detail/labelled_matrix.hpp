@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <utility>
 
@@ -14,6 +15,9 @@ namespace semspace::detail {
 template <LabelType RowLabel, LabelType ColLabel, class Values>
 class LabelledMatrix {
  public:
+  using RowLabelType = RowLabel;
+  using ColLabelType = ColLabel;
+
   LabelledMatrix() = default;
 
   /// Shares `values`, which nobody may change afterwards. Throws `InvalidArgument` unless there is
@@ -33,7 +37,12 @@ class LabelledMatrix {
   [[nodiscard]] const LabelIndex<ColLabel>& col_labels() const noexcept { return col_labels_; }
 
   /// The Eigen matrix: the only place where positions stand in for labels.
-  [[nodiscard]] const Values& values() const { return values_ ? *values_ : no_values(); }
+  [[nodiscard]] const Values& values() const {
+    if constexpr (std::default_initializable<Values>) {  // a map or a block cannot be empty
+      if (!values_) return no_values();
+    }
+    return *values_;
+  }
 
   /// For putting other labels on the same values without copying them.
   [[nodiscard]] const std::shared_ptr<const Values>& shared_values() const noexcept {

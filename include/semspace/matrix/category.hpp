@@ -1,0 +1,55 @@
+#pragma once
+
+#include <utility>
+
+#include <Eigen/Core>
+
+#include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/mix.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/product.hpp>
+#include <semspace/matrix/stored_matrix.hpp>
+#include <semspace/matrix/vector.hpp>
+
+// A category on either side of a matrix. Someone has typed its labels, so one that the matrix
+// lacks throws `UnknownLabel`, where in a `Vector` it would count for nothing.
+
+namespace semspace {
+
+/// The category's weights, with a zero for every other one of `labels`.
+template <Real Scalar = double, LabelType Label>
+Vector<Label, Scalar> to_vector(const Mix<Label>& category, const LabelIndex<Label>& labels) {
+  Eigen::VectorX<Scalar> weights = Eigen::VectorX<Scalar>::Zero(labels.size());
+  detail::for_each_member(category, labels, [&](Index position, double weight) {
+    weights[position] += static_cast<Scalar>(weight);
+  });
+  return {labels, std::move(weights)};
+}
+
+/// The weighted sum of the members' rows. O(cols + their entries).
+template <StoredMatrix M>
+Vector<ColOf<M>, ScalarOf<M>> operator*(const Mix<RowOf<M>>& category, const M& a) {
+  Eigen::VectorX<ScalarOf<M>> sum = Eigen::VectorX<ScalarOf<M>>::Zero(a.cols());
+  detail::for_each_member(category, a.row_labels(), [&](Index row, double weight) {
+    sum += static_cast<ScalarOf<M>>(weight) * a.values().row(row).transpose();
+  });
+  return {a.col_labels(), std::move(sum)};
+}
+
+/// The weighted sum of the members' columns, on one thread. A sparse matrix is read whole, since it
+/// is stored by rows.
+template <StoredMatrix M>
+Vector<RowOf<M>, ScalarOf<M>> operator*(const M& a, const Mix<ColOf<M>>& category) {
+  if constexpr (Sparse<M>) {
+    return product(a, to_vector<ScalarOf<M>>(category, a.col_labels()), 1);
+  } else {
+    Eigen::VectorX<ScalarOf<M>> sum = Eigen::VectorX<ScalarOf<M>>::Zero(a.rows());
+    detail::for_each_member(category, a.col_labels(), [&](Index col, double weight) {
+      sum += static_cast<ScalarOf<M>>(weight) * a.values().col(col);
+    });
+    return {a.row_labels(), std::move(sum)};
+  }
+}
+
+}  // namespace semspace

@@ -1,0 +1,53 @@
+#pragma once
+
+// The slow oracle for algebra by label: a matrix as a map from two labels to a value.
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include <semspace/core/random.hpp>
+#include <semspace/matrix/builder.hpp>
+#include <semspace/matrix/entries.hpp>
+#include <semspace/matrix/stored_matrix.hpp>
+
+#include "support/test.hpp"
+
+using CellMap = std::map<std::pair<std::string, std::string>, double>;
+
+inline CellMap without_zeros(CellMap cells) {
+  std::erase_if(cells, [](const auto& cell) { return cell.second == 0; });
+  return cells;
+}
+
+template <ss::StoredMatrix M>
+CellMap nonzero_cells(const M& a) {
+  CellMap cells;
+  // By look-up, which also fails if a sparse row is out of order.
+  for (const auto [row, col, value] : ss::entries(a)) cells[{row, col}] = a(row, col);
+  return without_zeros(std::move(cells));
+}
+
+/// Labels "0" to `size` - 1 in a random order. The values are small integers, so sums are exact.
+inline ss::SparseMatrix<> random_integers(ss::Random& random, int rows, int cols, int cells) {
+  ss::SparseMatrixBuilder<> builder;
+  for (int i = 0; i < cells; ++i) {
+    const std::string row = std::to_string(random.below(rows));
+    const std::string col = std::to_string(random.below(cols));
+    builder.add(row, col, static_cast<double>(random.below(9) - 4));
+  }
+  return std::move(builder).build();
+}
+
+inline ss::SparseMatrix<> matrix_of(const CellMap& cells) {
+  ss::SparseMatrixBuilder<> builder;
+  for (const auto& [at, value] : cells) builder.add(at.first, at.second, value);
+  return std::move(builder).build();
+}
+
+inline ss::SparseMatrix<> fruit_colours() {
+  return matrix_of({{{"apple", "green"}, 1},
+                    {{"apple", "red"}, 2},
+                    {{"cherry", "red"}, 3},
+                    {{"lime", "green"}, 4}});
+}

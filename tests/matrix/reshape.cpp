@@ -1,0 +1,76 @@
+#include <iterator>
+#include <ranges>
+#include <string>
+
+#include <semspace/matrix/rename.hpp>
+#include <semspace/matrix/select.hpp>
+#include <semspace/matrix/stack.hpp>
+
+#include "cells.hpp"
+
+static_assert(std::ranges::forward_range<ss::Entries<ss::SparseMatrix<>>>);
+
+TEST_CASE("Rows and columns are selected and filtered by label") {
+  const auto check = [](const auto& a) {
+    const auto chosen = ss::select_cols(ss::select_rows(a, {"lime", "apple"}), {"red", "green"});
+    CHECK(Eigen::MatrixXd(chosen.values()) == Eigen::Matrix2d{{0, 4}, {2, 1}});
+    CHECK_THROWS_WITH(ss::select_rows(a, {"plum"}), mentions("plum"));
+    const auto is_short = [](const std::string& label) { return label.size() < 5; };
+    CHECK(nonzero_cells(ss::filter_rows(a, is_short)) == CellMap{{{"lime", "green"}, 4}});
+    CHECK(ss::filter_cols(a, is_short).col("red").values() == a.col("red").values());
+    CHECK(ss::filter_cols(a, is_short).cols() == 1);
+  };
+  check(fruit_colours());
+  check(ss::to_dense(fruit_colours()));
+}
+
+TEST_CASE("Filtering entries keeps the labels until the empty ones are dropped") {
+  const auto a = ss::filter_entries(
+      fruit_colours(),
+      [](const auto&, const auto& col, double value) { return col == "red" && value > 2; });
+  CHECK(a.rows() == 3);
+  CHECK(ss::drop_empty(a).row_labels() == ss::LabelIndex<>{"cherry"});
+  CHECK(ss::drop_empty(a).col_labels() == ss::LabelIndex<>{"red"});
+  CHECK(ss::drop_empty(matrix_of({{{"stored", "zero"}, 0}})).rows() == 1);
+  CHECK(ss::prune(fruit_colours(), 2).rows() == 0);
+}
+
+TEST_CASE("Renaming shares the values, and merging adds them up") {
+  const auto check = [](const auto& a) {
+    const auto length = [](const std::string& label) { return label.size(); };
+    CHECK(ss::rename_rows(a, length)(6, "red") == 3);
+    CHECK(&ss::rename_cols(a, length).values() == &a.values());
+    const auto kind = [](const std::string& label) { return label == "lime" ? "citrus" : "other"; };
+    CHECK_THROWS_WITH(ss::rename_rows(a, kind), mentions("other"));
+    CHECK(nonzero_cells(ss::merge_rows(a, kind)) ==
+          CellMap{{{"other", "green"}, 1}, {{"other", "red"}, 5}, {{"citrus", "green"}, 4}});
+    CHECK(ss::merge_cols(a, kind).col("other").values() == Eigen::Vector3d(3, 3, 4));
+  };
+  check(fruit_colours());
+  check(ss::to_dense(fruit_colours()));
+}
+
+TEST_CASE("Stacking matches the other side by label") {
+  const auto more = matrix_of({{{"plum", "purple"}, 5}, {{"plum", "red"}, 6}});
+  CellMap all = nonzero_cells(fruit_colours());
+  all.merge(nonzero_cells(more));
+  const auto check = [&](const auto& a, const auto& b) {
+    CHECK(nonzero_cells(ss::stack_rows(a, b)) == all);
+    CHECK(nonzero_cells(ss::stack_cols(a.transpose(), b.transpose()).transpose()) == all);
+    CHECK(nonzero_cells(ss::stack_rows({}, a)) == nonzero_cells(a));
+    CHECK_THROWS_WITH(ss::stack_cols(a, b), mentions("\"red\""));
+  };
+  check(fruit_colours(), more);
+  check(ss::to_dense(fruit_colours()), ss::to_dense(more));
+}
+
+TEST_CASE("Entries pass over empty rows, and keep a temporary matrix alive") {
+  std::string seen;
+  const ss::LabelIndex<> rows{"first", "lime", "gap", "gaps", "apple", "last"};
+  for (const auto [row, col, value] : ss::entries(ss::reindex_rows(fruit_colours(), rows))) {
+    seen.append(row).append(" ").append(col).append(std::to_string(static_cast<int>(value)) + ' ');
+  }
+  CHECK(seen == "lime green4 apple green1 apple red2 ");
+  CHECK(std::ranges::distance(ss::entries(ss::to_dense(fruit_colours()))) == 6);
+  CHECK(std::ranges::distance(ss::entries(ss::SparseMatrix<>())) == 0);
+}
