@@ -78,7 +78,7 @@ void bundle(benchmark::State& state) {
   const auto vectors = random_vectors(state.range(0));
   repeat(state, [&] { return ss::bundle(vectors); });
 }
-BENCHMARK(bundle)->Arg(10)->Arg(1000);
+BENCHMARK(bundle)->Arg(10)->Arg(1000)->Arg(100'000)->UseRealTime();
 
 void trigrams(benchmark::State& state) {
   const ss::NgramEncoder encoder(numbered_items<char>(27), 3);

@@ -1,8 +1,8 @@
 """Hypervectors of 10,000 dimensions against PyTorch float tensors, and clean-up against faiss.
 
 The PyTorch side makes the tensor calls that torchhd makes for its MAP model, on plain tensors, so
-it leaves out the overhead of torchhd's tensor subclass. Clean-up is its dot_similarity and an
-argmax, the faster way, with the items' norms left out.
+it leaves out the overhead of torchhd's tensor subclass. Clean-up is timed twice: by cosine, as
+torchhd's cleanup does it, and by dot products alone, which is faster.
 """
 
 import harness  # isort: skip
@@ -23,6 +23,16 @@ def random(count):
 def cosine(a, b):
     norms = torch.sum(a * a, dim=-1).sqrt() * torch.sum(b * b, dim=-1).sqrt()
     return torch.matmul(a, b) / norms.clamp(min=1e-8)
+
+
+def best_by_cosine(queries, items):
+    lengths = [torch.sum(x * x, dim=-1).sqrt() for x in (queries, items)]
+    norms = lengths[0].unsqueeze(-1) * lengths[1]
+    return (torch.matmul(queries, items.T) / norms.clamp(min=1e-8)).max(-1)
+
+
+def best_by_dot(queries, items):
+    return torch.matmul(queries, items.T).max(-1)
 
 
 def trigrams(letters, text):
@@ -51,9 +61,6 @@ def main():
     index.add(packed(items))
     bits = packed(queries)
 
-    def clean_up(query):
-        return torch.matmul(query, items.T).argmax(-1)
-
     cases = [
         ("Bind", "algebra/bind", "PyTorch", lambda: torch.mul(a, b)),
         ("Cosine", "algebra/cosine", "PyTorch", lambda: cosine(a, b)),
@@ -63,11 +70,14 @@ def main():
         ("Bind two bundles of 5", "algebra/bind_bundles", "PyTorch", lambda: torch.mul(five, five)),
         ("Bundle 1,000", "bundle/1000", "PyTorch", lambda: items[:1000].sum(-2)),
         ("Trigrams of 150 letters", "trigrams/150", "PyTorch", lambda: trigrams(letters, text)),
-        ("Clean up among 10,000", "cleanup/10000", "PyTorch", lambda: clean_up(a)),
+        ("Clean up among 10,000", "cleanup/10000", "PyTorch", lambda: best_by_cosine(a, items)),
+        ("", "cleanup/10000", "PyTorch, no norms", lambda: best_by_dot(a, items)),
         ("", "cleanup/10000", "faiss", lambda: index.search(bits[:1], 1)),
-        ("The same, 256 queries", "cleanup_batch", "PyTorch", lambda: clean_up(queries)),
+        ("The same, 256 queries", "cleanup_batch", "PyTorch", lambda: best_by_cosine(queries, items)),
+        ("", "cleanup_batch", "PyTorch, no norms", lambda: best_by_dot(queries, items)),
         ("", "cleanup_batch", "faiss", lambda: index.search(bits, 1)),
-        ("The same, a bundle of 5", "cleanup_bundle/5", "PyTorch", lambda: clean_up(five)),
+        ("The same, a bundle of 5", "cleanup_bundle/5", "PyTorch", lambda: best_by_cosine(five, items)),
+        ("", "cleanup_bundle/5", "PyTorch, no norms", lambda: best_by_dot(five, items)),
     ]
     pattern = "^(" + "|".join(sorted({case[1] for case in cases})) + ")(/real_time)?$"
     plain = harness.ours("hypervectors", pattern)

@@ -8,6 +8,7 @@
 
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/eigen.hpp>
+#include <semspace/vsa/sign.hpp>
 #include <semspace/vsa/similarity.hpp>
 
 #include "vsa/support.hpp"
@@ -91,7 +92,7 @@ TEST_CASE("An operand may be the target itself") {
 TEST_CASE("Bundling a range equals adding one by one") {
   ss::Random random(4);
   for_each_instruction_set([&] {
-    for (const int count : {1, 2, 8, 9, 120, 121, 122, 500}) {
+    for (const int count : {1, 2, 8, 9, 16, 31, 240, 241, 500}) {
       for (const int dimensions : {10, 1001}) {
         const auto vectors = random_hypervectors(count, dimensions, random);
         ss::Bundle expected(dimensions);
@@ -110,7 +111,7 @@ TEST_CASE("One vector bundled many times stays exact, and so does a product of t
   ss::Random random(5);
   const int times = GENERATE(300, 70'000);
   const auto vector = ss::Hypervector::random(1001, random);
-  const ss::Bundle sum = ss::bundle(std::vector(times, vector));
+  const ss::Bundle sum = ss::bundle(std::vector(times, vector), {.threads = 3});
   CHECK(sum == times * vector);
   CHECK(sum[1000] == times * vector[1000]);
   CHECK(ss::cosine(sum, sum) == 1);

@@ -59,6 +59,8 @@ TEST_CASE("A memory stores your own vectors, and its copies are independent") {
   auto memory = named_memory({"a"}, 100);
   const ss::ItemMemory<> copy = memory;
   memory.add("not a", -memory["a"]);
+  CHECK(copy.all_random());
+  CHECK_FALSE(memory.all_random());
   CHECK(memory.add("not a") == -memory["a"]);
   CHECK_THROWS_WITH(memory.add("a", memory["not a"]), mentions("\"a\" already"));
   CHECK_THROWS_AS(memory.add("b", ss::Hypervector(99)), ss::InvalidArgument);
@@ -74,6 +76,7 @@ TEST_CASE("A memory is rebuilt from its parts") {
   const ss::Hypervector vector = memory["a"];
   const ss::ItemMemory<> rebuilt(100, memory.seed(), memory.labels(), vector.words());
   CHECK(rebuilt["a"] == vector);
+  CHECK(rebuilt.all_random());
   CHECK(rebuilt.permute(vector) == memory.permute(vector));
   CHECK_THROWS_AS(ss::ItemMemory<>(100, 9, {"a", "b"}, vector.words()), ss::InvalidArgument);
 }

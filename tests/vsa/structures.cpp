@@ -69,6 +69,21 @@ TEST_CASE("Sets know their members, from empty to far past what one dot product 
   for (const int label : listed | std::views::take(5)) CHECK(ss::set_contains(memory, code, label));
 }
 
+TEST_CASE(
+    "Items that resemble the members of a set or the ends of an edge are not taken for them") {
+  ss::Random random(6);
+  const auto parts = random_hypervectors(3, 10'000, random);
+  ss::ItemMemory<int> memory(10'000);
+  for (int label = 0; label < 3; ++label) memory.add(label, parts[label]);
+  memory.add(3,
+             ss::sign(ss::bundle(parts)));  // Cosine 1/2 with each, so two add up to a member's 1.
+  const ss::Bundle code = ss::encode_set(memory, {0, 1});
+  CHECK(ss::decode_set(memory, code) == std::vector{0, 1});
+  CHECK_FALSE(ss::set_contains(memory, code, 3));
+  CHECK(ss::graph_neighbors(memory, ss::encode_graph(memory, {{2, 0}, {2, 1}}), 2) ==
+        std::vector{0, 1});
+}
+
 TEST_CASE("A code that is no set is an error") {
   const auto memory = numbered_memory(100, 10'000);
   CHECK_THROWS_AS(ss::decode_set(memory, memory[1] + memory[1]), ss::DecodeError);

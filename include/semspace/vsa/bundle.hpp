@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <ranges>
@@ -9,11 +8,11 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/vsa/detail/planes.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>
-#include <semspace/vsa/detail/streams.hpp>
 #include <semspace/vsa/detail/tally.hpp>
 #include <semspace/vsa/detail/transpose.hpp>
 #include <semspace/vsa/hypervector.hpp>
@@ -147,6 +146,13 @@ class Bundle {
   detail::bits::RowBuffer planes_;
 };
 
+namespace detail {
+
+/// A zero bundle that takes no more room than it comes to need, for results that users keep.
+inline Bundle empty_code(int dimensions) { return Bundle(bits::RowBuffer(dimensions, 0)); }
+
+}  // namespace detail
+
 // A hypervector in the place of a `Bundle` parameter converts, so these cover every mix.
 
 template <AnyHypervector Vector>
@@ -184,37 +190,32 @@ Bundle operator*(Weight weight, Bundle vector) {
   return std::move(vector) * weight;
 }
 
+struct BundleOptions {
+  /// 0 for every core. Only long ranges that are contiguous in memory start any.
+  int threads = 0;
+};
+
 /// The sum of a range. Throws `InvalidArgument` if it is empty, and so has no dimensions.
 template <std::ranges::forward_range Range>
   requires AnyHypervector<std::ranges::range_value_t<Range>>
-Bundle bundle(Range&& vectors) {
-  auto first = std::ranges::begin(vectors);
-  if (first == std::ranges::end(vectors)) throw InvalidArgument("there are no vectors to bundle");
-  Bundle sum = *first;
-  sum.add_all(std::ranges::subrange(++first, std::ranges::end(vectors)));
-  return sum;
-}
-
-/// The hypervector nearest to `sum`: +1 where it is positive and -1 where it is negative.
-///
-/// A zero becomes a fixed pseudo-random sign, flipped by the signs of four nearby components. So
-/// ties are repeatable and unbiased, similar bundles break them alike, and unrelated bundles do
-/// not come to resemble each other, as they would by sharing one tie-breaking vector.
-inline Hypervector sign(const Bundle& sum) {
-  const detail::bits::Rows planes = storage_of(sum).rows();
-  Hypervector result(sum.dimensions());
-  std::uint64_t* out = storage_of(result)[0];
-  Random ties = detail::random_for(detail::Draw::ties, 0);
-  for (Index at = 0; at < detail::bits::used_words(sum.dimensions()); ++at) {
-    std::uint64_t negative = 0;
-    std::uint64_t nonzero = 0;
-    for (Index k = 0; k < planes.count; ++k) nonzero |= negative = planes[k][at];
-    const std::uint64_t tie = ties() ^ std::rotl(negative, 7) ^ std::rotl(negative, 19) ^
-                              std::rotl(negative, 36) ^ std::rotl(negative, 58);
-    out[at] = negative | (tie & ~nonzero);
+Bundle bundle(Range&& vectors, const BundleOptions& options = {}) {
+  if (std::ranges::empty(vectors)) throw InvalidArgument("there are no vectors to bundle");
+  const int dimensions = (*std::ranges::begin(vectors)).dimensions();
+  Bundle sum = detail::empty_code(dimensions);
+  if constexpr (std::ranges::contiguous_range<Range>) {
+    const std::span all(vectors);
+    const Index work = std::ssize(all) * detail::bits::row_words(dimensions) / 10;
+    if (const int threads = detail::threads_for(work, options.threads); threads > 1) {
+      std::vector<Bundle> parts(threads, sum);
+      detail::parallel_shares(std::ssize(all), threads, [&](detail::Share share) {
+        parts[share.part].add_all(all.subspan(share.begin, share.size()));
+      });
+      sum.add_all(parts);
+      return sum;
+    }
   }
-  detail::bits::clear_padding(out, sum.dimensions());
-  return result;
+  sum.add_all(vectors);
+  return sum;
 }
 
 }  // namespace semspace

@@ -10,7 +10,6 @@
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/slots.hpp>
 #include <semspace/vsa/detail/streams.hpp>
 #include <semspace/vsa/detail/tally.hpp>
 #include <semspace/vsa/level_encoder.hpp>

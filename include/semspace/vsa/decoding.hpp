@@ -12,6 +12,8 @@
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/detail/ambiguity.hpp>
+#include <semspace/vsa/detail/local_search.hpp>
 #include <semspace/vsa/detail/message_passing.hpp>
 #include <semspace/vsa/detail/slots.hpp>
 #include <semspace/vsa/item_memory.hpp>
@@ -64,42 +66,6 @@ inline void require_within_capacity(std::string_view structure, const Bundle& co
     throw_misfit(structure, code);
 }
 
-/// Whether swapping some of `picks` terms for others might give the same code by luck. Two sums of
-/// m random terms agree in a component with probability C(2m, m) / 4^m, and there are at most
-/// terms^m / m! other choices.
-inline bool might_collide(Index picks, Index terms, int dimensions) {
-  double log_choices = 0;
-  double log_agreement = 0;
-  for (Index changed = 1; changed <= picks; ++changed) {
-    const auto m = static_cast<double>(changed);
-    log_choices += std::log(static_cast<double>(terms) / m);
-    log_agreement += std::log(1 - 0.5 / m);
-    if (log_choices + dimensions * log_agreement > std::log(default_false_alarm)) return true;
-  }
-  return false;
-}
-
-/// Some of a memory's rows, to look others up in by value.
-class RowSet {
- public:
-  RowSet(bits::Rows rows, std::span<const Index> members) : rows_(rows) {
-    for (const Index member : members) entries_.emplace_back(*rows[member], member);
-    entries_ = sorted_without_repeats(std::move(entries_));
-  }
-
-  /// The first member with the bits of `row`.
-  [[nodiscard]] std::optional<Index> find(const bits::Word* row) const {
-    for (const auto& [word, member] : std::ranges::equal_range(entries_, *row, {}, &Entry::first))
-      if (std::equal(rows_[member], rows_[member + 1], row)) return member;
-    return std::nullopt;
-  }
-
- private:
-  using Entry = std::pair<bits::Word, Index>;  // A row's first word, and its position.
-  bits::Rows rows_;
-  std::vector<Entry> entries_;
-};
-
 template <LabelType Label>
 void require_no_twins(std::string_view structure, const ItemMemory<Label>& memory,
                       std::span<const Index> items) {
@@ -126,12 +92,21 @@ void require_unique(std::string_view structure, const ItemMemory<Label>& memory,
   require_no_twins(structure, memory, items);
 }
 
+/// The filling of `slots` that comes nearest to `code`.
+inline Decoding fit_slots(const Bundle& code, std::span<const Slot> slots, Filling filling,
+                          int threads) {
+  Decoding found = MessagePassing(code, slots, filling, threads).run();
+  if (found.misfit == 0) return found;
+  auto exact = LocalSearch(code, slots, filling, found.picks).run();
+  return exact ? Decoding{.picks = std::move(*exact), .misfit = 0} : found;
+}
+
 /// The one filling of `slots` with items of `memory` that sums to `code`. Throws `DecodeError`.
 template <LabelType Label>
 std::vector<Pick> decode_slots(std::string_view structure, const ItemMemory<Label>& memory,
                                const Bundle& code, std::span<const Slot> slots, Filling filling,
                                const DecodeOptions& options) {
-  Decoding found = MessagePassing(code, slots, filling, options.threads).run();
+  Decoding found = fit_slots(code, slots, filling, options.threads);
   if (found.misfit != 0) throw_misfit(structure, code);
   require_unique(structure, memory, std::ssize(slots), found.picks);
   return std::move(found.picks);
@@ -147,11 +122,14 @@ std::vector<Label> labels_picked(const ItemMemory<Label>& memory, const std::vec
 
 /// Whether a term is in a code, if one dot product settles it: the product must lie within six
 /// deviations of just one of 0 (absent) and D (present), the noise being the rest of the code.
-inline std::optional<bool> is_present(double product, double code_norm, int dimensions) {
+/// Items that may resemble each other add more than noise, so with them it settles nothing.
+template <LabelType Label>
+std::optional<bool> is_present(const ItemMemory<Label>& memory, double product, double code_norm) {
+  const int dimensions = memory.dimensions();
   const double rest_if_present = code_norm - 2 * product + dimensions;
   const bool present = std::abs(product - dimensions) <= 6 * std::sqrt(rest_if_present);
   const bool absent = std::abs(product) <= 6 * std::sqrt(code_norm);
-  return present != absent ? std::optional(present) : std::nullopt;
+  return memory.all_random() && present != absent ? std::optional(present) : std::nullopt;
 }
 
 }  // namespace detail

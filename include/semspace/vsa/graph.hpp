@@ -77,7 +77,8 @@ GraphEdges<Label> decode_graph(const ItemMemory<Label>& memory, const Bundle& co
 }
 
 /// The targets of the edges from `source`, in the memory's order. One search settles it in a graph
-/// of up to about D / 200 edges. Otherwise it falls back on `decode_graph`.
+/// of up to about D / 200 edges, if the memory is `all_random`. Otherwise it falls back on
+/// `decode_graph`.
 template <LabelType Label>
 std::vector<Label> graph_neighbors(const ItemMemory<Label>& memory, const Bundle& code,
                                    LabelView<Label> source, const DecodeOptions& options = {}) {
@@ -86,7 +87,7 @@ std::vector<Label> graph_neighbors(const ItemMemory<Label>& memory, const Bundle
   std::vector<Label> targets;
   bool settled = true;
   detail::bits::scan_one(slot.read(code), slot.candidates, [&](Index target, double product) {
-    const auto present = detail::is_present(product, code_norm, code.dimensions());
+    const auto present = detail::is_present(memory, product, code_norm);
     settled = settled && present.has_value();
     if (present == true) targets.push_back(memory.labels()[target]);
   });
@@ -103,8 +104,7 @@ bool graph_has_edge(const ItemMemory<Label>& memory, const Bundle& code, LabelVi
                     LabelView<Label> target, const DecodeOptions& options = {}) {
   const auto slot = detail::graph_slot(storage_of(memory).rows(), memory.labels().position(source));
   const double product = dot(code, slot.term(memory.labels().position(target)));
-  if (const auto present = detail::is_present(product, squared_norm(code), code.dimensions()))
-    return *present;
+  if (const auto present = detail::is_present(memory, product, squared_norm(code))) return *present;
   return std::ranges::any_of(decode_graph(memory, code, options), [&](const auto& edge) {
     return edge.first == source && edge.second == target;
   });

@@ -21,6 +21,7 @@
 #include <semspace/vsa/hypervector.hpp>
 #include <semspace/vsa/match.hpp>
 #include <semspace/vsa/permutation.hpp>
+#include <semspace/vsa/sign.hpp>
 #include <semspace/vsa/similarity.hpp>
 
 namespace semspace {
@@ -44,6 +45,9 @@ concept HypervectorBatch =
 /// if the memory is empty or the dimensions differ. Const calls are safe from many threads.
 template <LabelType Label = std::string>
 class ItemMemory {
+  static constexpr bool has_bytes =
+      requires(const Label& label) { LabelTraits<Label>::bytes(label); };
+
  public:
   explicit ItemMemory(int dimensions, std::uint64_t seed = 0)
       : items_(detail::bits::checked_dimensions(dimensions), 0),
@@ -60,6 +64,7 @@ class ItemMemory {
     for (Index item = 0; item < labels.size(); ++item)
       detail::bits::import_row(items_[item], &words[item * width], dimensions);
     labels_ = std::move(labels);
+    for (Index item = 0; item < size() && all_random_; ++item) all_random_ = is_derived(item);
   }
 
   [[nodiscard]] int dimensions() const noexcept { return items_.dimensions(); }
@@ -69,13 +74,16 @@ class ItemMemory {
   [[nodiscard]] const LabelIndex<Label>& labels() const noexcept { return labels_; }
   [[nodiscard]] bool contains(LabelView<Label> label) const { return labels_.contains(label); }
 
+  /// Whether every vector ever stored came from its label and the seed, so that all are unrelated.
+  [[nodiscard]] bool all_random() const noexcept { return all_random_; }
+
   /// The vector of `label`. A new label gets a random one that depends only on its bytes and the
   /// seed, so it is the same in any order of adding and on any machine.
   Hypervector add(LabelView<Label> label)
-    requires requires(const Label& known) { LabelTraits<Label>::bytes(known); }
+    requires(has_bytes)
   {
     if (contains(label)) return (*this)[label];
-    Random random(seed_, detail::hash_bytes(LabelTraits<Label>::bytes(Label(label))));
+    Random random = random_of(Label(label));
     Hypervector vector = Hypervector::random(dimensions(), random);
     assign(label, vector);
     return vector;
@@ -96,6 +104,7 @@ class ItemMemory {
     const Index item = labels_.add(label);
     items_.resize(size());
     std::copy(storage_of(vector)[0], storage_of(vector)[1], items_[item]);
+    all_random_ = all_random_ && is_derived(item);
   }
 
   void reserve(Index items) {
@@ -176,10 +185,24 @@ class ItemMemory {
   }
 
  private:
+  [[nodiscard]] Random random_of(const Label& label) const {
+    return Random(seed_, detail::hash_bytes(LabelTraits<Label>::bytes(label)));
+  }
+
+  /// One word tells, which keeps loading quick.
+  [[nodiscard]] bool is_derived(Index item) const {
+    if constexpr (has_bytes) {
+      return *items_[item] ==
+             (random_of(labels_[item])() & detail::bits::used_bits(dimensions(), 0));
+    }
+    return false;
+  }
+
   LabelIndex<Label> labels_;
   detail::bits::RowBuffer items_;
   std::uint64_t seed_;
   Permutation permutation_;
+  bool all_random_ = true;
 };
 
 }  // namespace semspace

@@ -8,7 +8,6 @@
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/detail/row_kernels.hpp>
-#include <semspace/vsa/detail/slots.hpp>
 #include <semspace/vsa/detail/tally.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/label_range.hpp>

@@ -15,6 +15,7 @@
 #include <semspace/vsa/detail/streams.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/match.hpp>
+#include <semspace/vsa/sign.hpp>
 
 namespace semspace {
 

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
@@ -23,18 +24,24 @@ inline Slot sequence_slot(bits::Rows symbols, Index position) {
   return {.candidates = symbols, .shift = position % symbols.dimensions + 1};
 }
 
-/// The norm gives the length to a few percent, but repeats can make it far too low or too high.
-/// So a search that fills nearly all of its slots, and does not fit, is run again with more.
+/// The norm gives the length to a few percent, but repeats can make it far too low. So a search
+/// that does not fit is run again with twice the slots, and again for as long as it fills them.
 inline Decoding find_sequence(bits::Rows symbols, const Bundle& code, int threads) {
   const double limit = term_limit(code.dimensions(), symbols.count);
   std::vector<Slot> slots;
-  for (double wanted = 1.25 * estimated_terms(code) + 4;; wanted *= 2) {
-    while (static_cast<double>(slots.size()) < std::min(wanted, limit))
+  const auto fit = [&](double length) {
+    while (static_cast<double>(slots.size()) < std::min(length, limit))
       slots.push_back(sequence_slot(symbols, std::ssize(slots)));
-    Decoding found = MessagePassing(code, slots, Filling::prefix, threads).run();
-    if (found.misfit == 0 || wanted >= limit || 10 * found.picks.size() < 9 * slots.size())
-      return found;
+    return fit_slots(code, slots, Filling::prefix, threads);
+  };
+  double length = 1.25 * estimated_terms(code) + 4;
+  Decoding best = fit(length);
+  for (bool more = true; more && best.misfit != 0 && length < limit;) {
+    Decoding longer = fit(length *= 2);
+    more = 10 * longer.picks.size() >= 9 * slots.size();
+    if (longer.misfit < best.misfit) best = std::move(longer);
   }
+  return best;
 }
 
 }  // namespace detail

@@ -38,14 +38,13 @@ std::vector<Label> decode_set(const ItemMemory<Label>& memory, const Bundle& cod
 }
 
 /// Whether `label` is a member of the set that `encode_set` gave. One dot product settles it in a
-/// set of up to about D / 150 unrelated members, with one error in 10^9. Otherwise the set is
-/// decoded, which may throw `DecodeError`. Throws `UnknownLabel`.
+/// set of up to about D / 150 members, with one error in 10^9, if the memory is `all_random`.
+/// Otherwise the set is decoded, which may throw `DecodeError`. Throws `UnknownLabel`.
 template <LabelType Label>
 bool set_contains(const ItemMemory<Label>& memory, const Bundle& code, LabelView<Label> label,
                   const DecodeOptions& options = {}) {
   const double product = dot(code, memory[label]);
-  if (const auto present = detail::is_present(product, squared_norm(code), code.dimensions()))
-    return *present;
+  if (const auto present = detail::is_present(memory, product, squared_norm(code))) return *present;
   return std::ranges::any_of(decode_set(memory, code, options),
                              [&](const Label& member) { return member == label; });
 }

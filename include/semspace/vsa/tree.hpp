@@ -59,7 +59,7 @@ class TreeSearch {
         if (static_cast<double>(size()) > most_nodes) return {};
         if (2 * dot(code_, slots_[2 * seen + 1].term(0)) > code_.dimensions()) split(seen);
       }
-      Decoding found = MessagePassing(code_, slots_, Filling::optional, threads).run();
+      Decoding found = fit_slots(code_, slots_, Filling::optional, threads);
       if (found.misfit == 0) return std::move(found.picks);
       widen(found.picks);
     }

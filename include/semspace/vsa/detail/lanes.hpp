@@ -39,7 +39,7 @@ template <int Bytes>
 /// All ones or all zeros.
 template <class L>
 [[gnu::always_inline]] inline L filled(bool bit) {
-  return L::broadcast(bit ? ~Word{0} : 0);
+  return bit ? L{~L{}.lanes} : L{};
 }
 
 /// Ones at the components that a row holds from word `at` on, zeros in its padding.
@@ -52,16 +52,32 @@ template <class L>
   return used;
 }
 
-/// A full adder at every bit: leaves the sum of the three in `digit` and returns the carry.
-template <class L>
-[[gnu::always_inline]] inline L add_bits(L& digit, const L& a, const L& b) {
-  const L carry = (a & b) | (digit & (a | b));
-  digit = digit ^ a ^ b;
-  return carry;
+/// A full adder at every bit: `digit` becomes the sum of the three, and `carry` their carry.
+template <int Bytes>
+[[gnu::always_inline]] inline void add_bits(Lanes<Bytes>& digit, Lanes<Bytes>& carry,
+                                            const Lanes<Bytes>& addend) {
+  const Lanes<Bytes> half = digit ^ addend;
+  const Lanes<Bytes> sum = half ^ carry;
+  carry = (digit & addend) | (half & carry);
+  digit = sum;
 }
 
+#if defined(__x86_64__)
+/// Two three-input instructions, where compilers find only a longer form.
+[[gnu::target("avx512f")]] inline void add_bits(Lanes<64>& digit, Lanes<64>& carry,
+                                                const Lanes<64>& addend) {
+  constexpr int parity = 0x96;
+  constexpr int majority = 0xe8;
+  const auto a = __m512i(digit.lanes);
+  const auto b = __m512i(carry.lanes);
+  const auto c = __m512i(addend.lanes);
+  digit.lanes = Lanes<64>::Lanes(_mm512_ternarylogic_epi64(a, b, c, parity));
+  carry.lanes = Lanes<64>::Lanes(_mm512_ternarylogic_epi64(b, a, c, majority));
+}
+#endif
+
 /// Replaces each word by the number of its set bits. GCC's vector types have no such operation,
-/// so this is the one step that is spelt out for each instruction set.
+/// so it is spelt out for each instruction set.
 [[gnu::always_inline]] inline void count_bits(Lanes<16>& words) {
 #if defined(__x86_64__)
   auto x = words.lanes;

@@ -98,7 +98,7 @@ class MessagePassing {
       for (Index s = share.begin; s < share.end; ++s) add_terms(sum, slots_[s], beliefs_[s]);
       sums[share.part] = std::move(sum);
     });
-    return bundle(sums);
+    return bundle(sums, {.threads = 1});
   }
 
   [[nodiscard]] Decoding decide() const {

@@ -63,14 +63,17 @@ template <class L, class Digit>
   L left{};  // Past its top plane each operand keeps its last digit, which extends the sign.
   L right = minus;
   L carry = minus;  // -x = ~x + 1
-  for (Index k = 0; k < column.new_planes; ++k, column.words += column.stride) {
-    if (k < column.old_planes) left = L::load(column.words);
+  // The planes below the shift stay as they are, if they exist.
+  for (Index k = std::min(shift, std::max<Index>(column.old_planes - 1, 0)); k < column.new_planes;
+       ++k) {
+    Word* words = column.words + k * column.stride;
+    if (k < column.old_planes) left = L::load(words);
     L sum = left;
     if (k >= shift) {
       if (k - shift < digits) right = digit(k - shift) ^ minus;
-      carry = add_bits(sum, right, carry);
+      add_bits(sum, carry, right);
     }
-    sum.store(column.words);
+    sum.store(words);
   }
 }
 

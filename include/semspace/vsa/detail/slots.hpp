@@ -69,7 +69,4 @@ inline Bundle weighted_sum(bits::Rows items, std::span<const WeightedItem> terms
   return Bundle(std::move(planes));
 }
 
-/// A zero bundle that takes no more room than it comes to need, for results that users keep.
-inline Bundle empty_code(int dimensions) { return Bundle(bits::RowBuffer(dimensions, 0)); }
-
 }  // namespace semspace::detail

@@ -14,7 +14,7 @@ namespace semspace::detail::bits {
 
 /// Adds many bipolar terms to bit planes, each the product of `factors` rows. Terms are queued and
 /// then counted column by column in registers with carry-save adders (Harley and Seal's method),
-/// which costs three instructions a term, where adding them one by one would touch every plane.
+/// which costs about two instructions a term, where adding them one by one would touch every plane.
 /// It allocates nothing. The rows must stay alive until `flush`, which the user must call.
 class Tally {
  public:
@@ -35,19 +35,25 @@ class Tally {
     add_product([=](Index j) { return j == 0 ? first : second; });
   }
 
+  /// Queues a term of one factor.
   void add(const Word* row) {
-    add_product([=](Index) { return row; });
+    rows_[0][queued_] = row;
+    if (++queued_ == capacity) flush();
   }
 
-  void flush() {
+  [[gnu::noinline]] void flush() {
     if (queued_ == 0) return;
     const Index count = planes_of_sum(planes_.count(), digits + shift_);
     planes_.reserve(count);
     dispatch([this, count, out = planes_[0], base = planes_.rows()]<class Isa>(Isa) {
       using L = Lanes<Isa::bytes>;
+      std::array<L, digits> start;
+      for (Index k = 0; k < digits; ++k) start[k] = filled<L>(((-queued_ >> k) & 1) != 0);
       const Index stride = row_words(base.dimensions);
       for (Index at = 0; at < stride; at += L::size) {
         std::array<L, digits> excess;
+#pragma GCC unroll 16
+        for (Index k = 0; k < digits; ++k) excess[k] = start[k];
         count_column(at, excess);
         const L used = used_lanes<L>(base.dimensions, at);
         const auto digit = [&](Index k) __attribute__((always_inline)) { return excess[k] & used; };
@@ -60,8 +66,8 @@ class Tally {
   }
 
  private:
-  static constexpr Index capacity = 120;  // Whole groups of 8 whose sum fits in `digits`.
-  static constexpr Index digits = 8;
+  static constexpr Index capacity = 240;  // Whole groups of 16 whose sum fits in `digits`.
+  static constexpr Index digits = 9;
 
   /// Loads the terms from `first` on.
   template <class L, std::size_t Count>
@@ -76,28 +82,43 @@ class Tally {
   }
 
   template <Index From, class L>
-  [[gnu::always_inline]] static void ripple(std::array<L, digits>& number, L& carry) {
+  [[gnu::always_inline]] static void ripple(std::array<L, digits>& number, const L& first) {
+    L carry = first;
 #pragma GCC unroll 8
-    for (Index k = From; k < digits; ++k) carry = add_bits(number[k], carry, L{});
+    for (Index k = From; k < digits; ++k) {
+      const L digit = number[k];
+      number[k] = digit ^ carry;
+      carry = digit & carry;
+    }
   }
 
-  /// How far the -1s outnumber the +1s: starts at -queued and gains 2 for every set bit.
+  /// Counts eight terms into digits 1 to 3, and returns the carry into digit 4.
+  template <class L>
+  [[gnu::always_inline]] L count_eight(Index first, Index at, std::array<L, digits>& excess) const {
+    std::array<L, 8> t;
+    load_terms(first, at, t);
+    add_bits(excess[1], t[0], t[1]);
+    add_bits(excess[1], t[2], t[3]);
+    add_bits(excess[1], t[4], t[5]);
+    add_bits(excess[1], t[6], t[7]);
+    add_bits(excess[2], t[0], t[2]);
+    add_bits(excess[2], t[4], t[6]);
+    add_bits(excess[3], t[0], t[4]);
+    return t[0];
+  }
+
+  /// Adds 2 for every set bit. From -queued, that gives how far the -1s outnumber the +1s.
   template <class L>
   [[gnu::always_inline]] void count_column(Index at, std::array<L, digits>& excess) const {
-#pragma GCC unroll 8
-    for (Index k = 0; k < digits; ++k) excess[k] = filled<L>(((-queued_ >> k) & 1) != 0);
     Index next = 0;
-    for (; next + 8 <= queued_; next += 8) {
-      std::array<L, 8> t;
-      load_terms(next, at, t);
-      const L a = add_bits(excess[1], t[0], t[1]);
-      const L b = add_bits(excess[1], t[2], t[3]);
-      const L c = add_bits(excess[1], t[4], t[5]);
-      const L d = add_bits(excess[1], t[6], t[7]);
-      const L ab = add_bits(excess[2], a, b);
-      const L cd = add_bits(excess[2], c, d);
-      L carry = add_bits(excess[3], ab, cd);
-      ripple<4>(excess, carry);
+    for (; next + 16 <= queued_; next += 16) {
+      L carry = count_eight(next, at, excess);
+      add_bits(excess[4], carry, count_eight(next + 8, at, excess));
+      ripple<5>(excess, carry);
+    }
+    if (next + 8 <= queued_) {
+      ripple<4>(excess, count_eight(next, at, excess));
+      next += 8;
     }
     for (; next < queued_; ++next) {
       std::array<L, 1> t;
