@@ -10,7 +10,12 @@ target_compile_options(semspace_program INTERFACE -Wall -Wextra -Wpedantic -Wsha
 target_compile_definitions(semspace_program INTERFACE
   SEMSPACE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SEMSPACE_WORDNET_DIR="${SEMSPACE_WORDNET_DIR}")
 
+# The SVD solver is compiled once for every program.
+add_library(svd_solver STATIC ${CMAKE_CURRENT_LIST_DIR}/svd_solver.cpp)
+target_link_libraries(svd_solver PRIVATE semspace_program)
+target_compile_options(svd_solver INTERFACE "SHELL:-include semspace/svd/precompiled.hpp")
+
 function(semspace_add_program target)
   add_executable(${target} ${ARGN})
-  target_link_libraries(${target} PRIVATE semspace_program)
+  target_link_libraries(${target} PRIVATE semspace_program svd_solver)
 endfunction()

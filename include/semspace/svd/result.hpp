@@ -20,7 +20,8 @@ struct SvdReport {
   /// How many of the k values can be told from 0.
   Index rank = 0;
 
-  /// The share of A's squared Frobenius norm that the k values hold; 1 for a zero matrix.
+  /// The share of A's squared Frobenius norm that the k values hold; 1 for a zero matrix, and
+  /// NaN for an operator that does not tell its norm.
   double explained = 1;
 
   /// The work done: how many vectors were multiplied with A'A. 0 for the dense method.

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cmath>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/panel.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/random.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/storage.hpp>
+#include <semspace/svd/detail/tall_operator.hpp>
+#include <semspace/svd/detail/workspace.hpp>
+#include <semspace/svd/linear_operator.hpp>
+
+namespace semspace::detail {
+
+/// Turns and scales a user's operator, which must outlive it, and checks what that returns.
+template <LinearOperator Operator, Real Scalar = typename Operator::Scalar>
+class CustomOperator final : public TallOperator<Scalar> {
+ public:
+  explicit CustomOperator(const Operator& a)
+      : TallOperator<Scalar>({static_cast<Index>(a.rows()), static_cast<Index>(a.cols())}), a_(a) {
+    // The entries are hidden, so their scale is read from one product.
+    Random random(0);
+    input_.resize(this->cols(), 1);
+    for (Scalar& x : input_.reshaped()) x = static_cast<Scalar>(random.normal());
+    input_.normalize();
+    apply(false);
+    OperatorInfo& info = this->info();
+    info.exponent = scale_exponent(output_.cwiseAbs().maxCoeff());
+    if constexpr (requires { a.squared_norm(); }) {
+      info.squared_norm = std::ldexp(static_cast<double>(a.squared_norm()), -2 * info.exponent);
+    }
+  }
+
+  void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
+    input_ = as_eigen(x).transpose();
+    apply(false);
+    as_eigen(u) = output_;
+  }
+
+  void multiply_transposed(Panel<const Scalar> u, Panel<Scalar> y) override {
+    input_ = as_eigen(u);
+    apply(true);
+    as_eigen(y) = output_.transpose();
+  }
+
+ private:
+  void apply(bool transposed) {
+    const Index rows = transposed ? this->cols() : this->rows();
+    output_.setZero(rows, input_.cols());
+    if (transposed == this->info().transposed) {
+      a_.multiply(input_, output_);
+    } else {
+      a_.multiply_transposed(input_, output_);
+    }
+    require_count("rows in the operator's product", output_.rows(), rows);
+    require_count("columns in the operator's product", output_.cols(), input_.cols());
+    if (!output_.allFinite()) throw InvalidArgument("the operator gave a NaN or infinite product");
+    scale_down(output_.data(), output_.size(), this->info().exponent);
+  }
+
+  const Operator& a_;
+  DenseValues<Scalar> input_;
+  DenseValues<Scalar> output_;
+};
+
+}  // namespace semspace::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <utility>
+
+#include <semspace/core/detail/panel.hpp>
+#include <semspace/core/detail/panel_product.hpp>
+#include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/storage.hpp>
+#include <semspace/svd/detail/tall_operator.hpp>
+#include <semspace/svd/detail/workspace.hpp>
+
+namespace semspace::detail {
+
+/// Threaded products with a dense matrix that is already tall and scaled as `info` says.
+template <Real Scalar>
+class DenseOperator final : public TallOperator<Scalar> {
+ public:
+  DenseOperator(const OperatorInfo& info, DenseValues<Scalar> tall, int threads)
+      : TallOperator<Scalar>(info),
+        matrix_(std::move(tall)),
+        threads_(threads_for(matrix_.size() / 4, threads)) {
+    this->info().squared_norm = matrix_.template cast<double>().squaredNorm();
+  }
+
+  void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
+    parallel_shares(this->rows(), threads_, [&](Share share) {
+      const Panel<Scalar> out = u.middle_rows(share.begin, share.size());
+      set_zero(out);
+      add_dots<Scalar>(panel_of(matrix_).middle_rows(share.begin, share.size()), x, out);
+    });
+  }
+
+  void multiply_transposed(Panel<const Scalar> u, Panel<Scalar> y) override {
+    sum_over_bands(y, [&](Index first, Panel<const Scalar>, Panel<Scalar> weights) {
+      copy_transposed(u.middle_rows(first, weights.cols), weights);
+    });
+  }
+
+  void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) override {
+    sum_over_bands(y, [&](Index, Panel<const Scalar> band, Panel<Scalar> weights) {
+      set_zero(weights);
+      add_dots<Scalar>(x, band, weights);
+    });
+  }
+
+ private:
+  /// y is the sum of weights times band, over bands of rows that stay in cache while `weigh`
+  /// fills in their weights.
+  template <std::invocable<Index, Panel<const Scalar>, Panel<Scalar>> Weigh>
+  void sum_over_bands(Panel<Scalar> y, const Weigh& weigh) {
+    constexpr Index height = 32;
+    const Panel<Scalar> sums = sums_.panel(threads_ * y.rows, this->cols());
+    parallel_shares(this->rows(), threads_, [&](Share share) {
+      const Panel<Scalar> sum = sums.middle_rows(share.part * y.rows, y.rows);
+      set_zero(sum);
+      Workspace<Scalar> scratch;
+      for (Index first = share.begin; first < share.end; first += height) {
+        const auto band = panel_of(matrix_).middle_rows(first, std::min(height, share.end - first));
+        const Panel<Scalar> weights = scratch.panel(y.rows, band.rows);
+        weigh(first, band, weights);
+        add_product(weights, band, sum);
+      }
+    });
+    copy_panel(sums.middle_rows(0, y.rows), y);
+    for (Index part = 1; part < threads_; ++part) {
+      as_eigen(y) += as_eigen(sums.middle_rows(part * y.rows, y.rows));
+    }
+  }
+
+  DenseValues<Scalar> matrix_;
+  int threads_;
+  Workspace<Scalar> sums_;
+};
+
+}  // namespace semspace::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/progress.hpp>
+#include <semspace/core/random.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/svd/detail/tall_operator.hpp>
+#include <semspace/svd/detail/vector_sets.hpp>
+#include <semspace/svd/options.hpp>
+
+namespace semspace::detail {
+
+template <Real Scalar>
+inline constexpr double default_svd_tolerance = std::same_as<Scalar, float> ? 1e-4 : 1e-8;
+
+/// Any less, and rounding errors alone would exceed it.
+template <Real Scalar>
+inline constexpr double least_svd_tolerance = std::same_as<Scalar, float> ? 1e-5 : 1e-13;
+
+template <Real Scalar>
+void check_svd_arguments(Index k, const SvdOptions& options) {
+  require_at_least("k", k, 1);
+  require_at_least("threads", options.threads, 0);
+  require_at_least("max_products", options.max_products, 0);
+  if (options.tolerance == 0) return;
+  require_at_least("the tolerance for this scalar type", options.tolerance,
+                   least_svd_tolerance<Scalar>);
+  if (options.tolerance >= 1) {
+    throw InvalidArgument("the tolerance must be below 1, but is " +
+                          number_text(options.tolerance));
+  }
+}
+
+/// What is asked for and what has been spent on it, shared by the stages of the solver.
+/// "Values" here are the eigenvalues of G = A'A: the squares of the singular values.
+template <Real Scalar>
+struct SvdProblem {
+  SvdProblem(TallOperator<Scalar>& matrix, Index wanted, const SvdOptions& user_options)
+      : a(matrix),
+        options(user_options),
+        k(std::min(wanted, matrix.cols())),
+        tolerance(options.tolerance > 0 ? options.tolerance : default_svd_tolerance<Scalar>),
+        threads(thread_count(options.threads)),
+        random(options.seed) {}
+
+  /// y = G x, within the limit on work and unless the user has asked to stop.
+  void multiply_gram(const RowVectors<Scalar>& x, const RowVectors<Scalar>& y) {
+    const Index limit = options.max_products > 0 ? options.max_products : 100 * a.cols() + 10'000;
+    if (products + x.count() > limit) {
+      throw ConvergenceError("svd did not converge within max_products = " + number_text(limit));
+    }
+    report_progress();
+    a.multiply_gram(x.panel(), y.panel());
+    y.clear_padding();
+    products += x.count();
+  }
+
+  void report_progress() const {
+    const Index total = std::max(expected_products, products + 1);
+    continue_or_throw(options.progress, {.stage = "svd", .done = products, .total = total});
+  }
+
+  /// How large |G v - value v| may be. A triplet's residual is that over its singular value, and
+  /// a singular value below the tolerance needs no more than to stay there.
+  [[nodiscard]] double allowed_residual(double value) const {
+    const double allowed = tolerance * std::sqrt(largest_value);
+    constexpr double safety = 0.7;  // the rest is for rounding errors
+    return safety * allowed * std::max(std::sqrt(std::max(value, 0.0)), allowed / 4);
+  }
+
+  TallOperator<Scalar>& a;
+  const SvdOptions& options;
+  Index k;
+  double tolerance;
+  int threads;
+  Random random;
+  double largest_value = 0;  ///< The largest seen so far.
+  Index products = 0;
+  Index expected_products = 0;
+};
+
+}  // namespace semspace::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include <semspace/core/detail/panel.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/svd/detail/interleaved.hpp>
+
+// A sparse matrix times `Width` vectors. The vectors are interleaved, so that one stored entry
+// meets one cache line in one instruction. A'A x is the sum over rows a of a (a . x): both halves
+// use a row while it is in cache, and need neither a transposed copy nor a long vector.
+
+namespace semspace::detail {
+
+enum class SparseProduct : std::uint8_t { plain, transposed, gram };
+
+/// The sum of values[at] x[cols[at]] over a row. Two sums hide the latency of an addition.
+template <class Lanes, int Width, Real T>
+[[gnu::always_inline]] inline Lanes gather_row(const int* cols, const T* values, Index at,
+                                               Index end, const T* x) {
+  Lanes even{};
+  if (end - at >= 8) {
+    Lanes odd{};
+    for (; at + 4 <= end; at += 4) {
+      even = even.plus(Lanes::load(x + Index{cols[at]} * Width), values[at]);
+      odd = odd.plus(Lanes::load(x + Index{cols[at + 1]} * Width), values[at + 1]);
+      even = even.plus(Lanes::load(x + Index{cols[at + 2]} * Width), values[at + 2]);
+      odd = odd.plus(Lanes::load(x + Index{cols[at + 3]} * Width), values[at + 3]);
+    }
+    even = even.plus(odd, 1);
+  }
+  for (; at < end; ++at) even = even.plus(Lanes::load(x + Index{cols[at]} * Width), values[at]);
+  return even;
+}
+
+/// Over the rows [first, last): u = A x, y += A' u, or y += A'A x. Here x and y are interleaved,
+/// and u may have fewer than `Width` columns.
+template <SparseProduct Product, int Width, class Isa, Real T, class Long>
+[[gnu::always_inline]] inline void multiply_rows(const SparseValues<T>& a, Index first, Index last,
+                                                 const T* x, Panel<Long> u, T* y) {
+  using Lanes = Interleaved<T, Width, Isa::bytes>;
+  const int* starts = a.outerIndexPtr();
+  const int* cols = a.innerIndexPtr();
+  const T* values = a.valuePtr();
+  const bool whole = u.cols == Width;
+  std::array<T, Width> padded{};
+  for (Index row = first; row < last; ++row) {
+    const Index begin = starts[row];
+    const Index end = starts[row + 1];
+    Lanes component;
+    if constexpr (Product == SparseProduct::transposed) {
+      if (!whole) std::copy_n(u.row(row), u.cols, padded.data());
+      component = Lanes::load(whole ? u.row(row) : padded.data());
+    } else {
+      component = gather_row<Lanes, Width>(cols, values, begin, end, x);
+    }
+    if constexpr (Product == SparseProduct::plain) {
+      component.store(whole ? u.row(row) : padded.data());
+      if (!whole) std::copy_n(padded.data(), u.cols, u.row(row));
+    } else {
+      for (Index at = begin; at < end; ++at) {
+        T* target = y + Index{cols[at]} * Width;
+        Lanes::load(target).plus(component, values[at]).store(target);
+      }
+    }
+  }
+}
+
+}  // namespace semspace::detail

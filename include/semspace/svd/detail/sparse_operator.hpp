@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <vector>
+
+#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/core/detail/panel.hpp>
+#include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/svd/detail/sparse_kernel.hpp>
+#include <semspace/svd/detail/tall_operator.hpp>
+#include <semspace/svd/detail/workspace.hpp>
+
+namespace semspace::detail {
+
+/// Threaded products with a compressed sparse matrix, which must outlive the operator. It is
+/// copied only if it is wide or of unusual scale.
+template <Real Scalar>
+class SparseOperator final : public TallOperator<Scalar> {
+ public:
+  /// `largest` is the largest magnitude in `a`.
+  SparseOperator(const SparseValues<Scalar>& a, double largest, int threads)
+      : TallOperator<Scalar>({a.rows(), a.cols()}), matrix_(&a) {
+    OperatorInfo& info = this->info();
+    info.entries = a.nonZeros();
+    info.exponent = scale_exponent(largest);
+    if (info.transposed) {
+      copy_ = a.transpose();
+    } else if (info.exponent != 0) {
+      copy_ = a;
+    }
+    if (info.transposed || info.exponent != 0) matrix_ = &copy_;
+    scale_down(copy_.valuePtr(), copy_.nonZeros(), info.exponent);
+    info.squared_norm = matrix_->coeffs().template cast<double>().square().sum();
+    split_rows(threads);
+  }
+
+  void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
+    run<SparseProduct::plain>(x.rows, x, u, {});
+  }
+
+  void multiply_transposed(Panel<const Scalar> u, Panel<Scalar> y) override {
+    run<SparseProduct::transposed>(y.rows, {}, u, y);
+  }
+
+  void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) override {
+    run<SparseProduct::gram>(x.rows, x, Panel<const Scalar>{}, y);
+  }
+
+ private:
+  [[nodiscard]] int parts() const { return static_cast<int>(first_rows_.size()) - 1; }
+
+  // Each part sums into its own copy of y, so parts are few enough for that to stay the lesser
+  // cost. They are balanced by cost, in which a row counts for several entries.
+  void split_rows(int threads) {
+    const auto cost_before = [&](Index row) { return matrix_->outerIndexPtr()[row] + 6 * row; };
+    const Index cost = cost_before(this->rows());
+    const Index count = std::min<Index>(threads_for(cost, threads), cost / (2 * this->cols()));
+    const auto rows = std::views::iota(0, static_cast<int>(this->rows()));
+    for (Index part = 0; part < count; ++part) {
+      first_rows_.push_back(std::ranges::lower_bound(rows, cost * part / count, {}, cost_before) -
+                            rows.begin());
+    }
+    first_rows_.push_back(this->rows());
+  }
+
+  template <SparseProduct Product, class Long>
+  void run(Index vectors, Panel<const Scalar> x, Panel<Long> u, Panel<Scalar> y) {
+    if (vectors > 8) return run_width<Product, 16>(x, u, y);
+    if (vectors > 4) return run_width<Product, 8>(x, u, y);
+    if (vectors > 2) return run_width<Product, 4>(x, u, y);
+    if (vectors > 1) return run_width<Product, 2>(x, u, y);
+    run_width<Product, 1>(x, u, y);
+  }
+
+  template <SparseProduct Product, int Width, class Long>
+  void run_width(Panel<const Scalar> x, Panel<Long> u, Panel<Scalar> y) {
+    const Index n = this->cols();
+    const Panel<Scalar> input = input_.panel(n, Width);
+    const Panel<Scalar> sums = sums_.panel(parts(), round_up(n * Width, max_block));
+    if constexpr (Product != SparseProduct::transposed) interleave(x, input);
+    parallel_tasks(parts(), parts(), [&](Index part) {
+      if constexpr (Product != SparseProduct::plain) set_zero(sums.middle_rows(part, 1));
+      dispatch([&]<class Isa>(Isa) {
+        multiply_rows<Product, Width, Isa>(*matrix_, first_rows_[part], first_rows_[part + 1],
+                                           input.data, u, sums.row(part));
+      });
+    });
+    if constexpr (Product != SparseProduct::plain) collect(sums, Width, y);
+  }
+
+  void interleave(Panel<const Scalar> x, Panel<Scalar> input) const {
+    const auto copy = [&](Share share) {
+      const Panel<Scalar> to = input.middle_rows(share.begin, share.size());
+      if (x.rows < input.cols) set_zero(to);
+      copy_transposed(x.middle_cols(share.begin, share.size()), to);
+    };
+    parallel_shares(this->cols(), parts(), copy, max_block);
+  }
+
+  /// Adds up the parts' interleaved sums, and separates the vectors again.
+  void collect(Panel<Scalar> sums, Index width, Panel<Scalar> y) const {
+    const auto add_up = [&](Share share) {
+      constexpr Index piece = 256;
+      for (Index at = share.begin; at < share.end; at += piece) {
+        const Index size = std::min(piece, share.end - at);
+        auto all = as_eigen(sums.middle_cols(at * width, size * width));
+        for (Index part = 1; part < sums.rows; ++part) all.row(0) += all.row(part);
+        copy_transposed({all.data(), size, y.rows, width}, y.middle_cols(at, size));
+      }
+    };
+    parallel_shares(this->cols(), parts(), add_up, max_block);
+  }
+
+  const SparseValues<Scalar>* matrix_;
+  SparseValues<Scalar> copy_;
+  std::vector<Index> first_rows_;
+  Workspace<Scalar> input_;
+  Workspace<Scalar> sums_;
+};
+
+}  // namespace semspace::detail

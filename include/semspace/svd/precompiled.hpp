@@ -1,0 +1,13 @@
+#pragma once
+
+// The solver takes most of the time of compiling a file that calls `svd`. To compile it once for a
+// whole program, include this header before every such call, and put this in one source file:
+//
+//   #include <semspace/svd/svd.hpp>
+//   template struct semspace::SvdSolver<float>;
+//   template struct semspace::SvdSolver<double>;
+
+#include <semspace/svd/detail/solution.hpp>
+
+extern template struct semspace::SvdSolver<float>;
+extern template struct semspace::SvdSolver<double>;

@@ -1,0 +1,135 @@
+#include <cmath>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include <semspace/matrix/builder.hpp>
+
+#include "svd/checks.hpp"
+
+namespace {
+Eigen::MatrixXd diagonal_matrix(const Eigen::VectorXd& values, ss::Index extra_rows = 3) {
+  Eigen::MatrixXd a = Eigen::MatrixXd::Zero(values.size() + extra_rows, values.size());
+  a.diagonal() = values;
+  return a;
+}
+
+Eigen::VectorXd copies_of_ramp(int top, int copies) {
+  return Eigen::VectorXd::LinSpaced(top, 1, top).replicate(copies, 1);
+}
+}  // namespace
+
+TEMPLATE_TEST_CASE("Every copy of a repeated value is found, at any scale", "", float, double) {
+  for (const double scale : {1.0, 1e-12, 1e12, 1e-35, 1e35}) {
+    const Eigen::VectorXd values = copies_of_ramp(60, 3) * scale;
+    CHECK(check_svd<TestType>(diagonal_matrix(values), values, 5).report.products > 0);
+    const Eigen::VectorXd few = copies_of_ramp(4, 3) * scale;
+    CHECK(check_svd<TestType>(diagonal_matrix(few), few, 5).report.products == 0);
+  }
+}
+
+TEMPLATE_TEST_CASE("More copies than a block holds are found", "", float, double) {
+  const Eigen::VectorXd values = copies_of_ramp(20, 25);
+  for (const int k : {5, 24, 30, 60}) check_svd<TestType>(diagonal_matrix(values), values, k);
+
+  Eigen::VectorXd just_above = Eigen::VectorXd::LinSpaced(400, 0.995, 0);
+  just_above.head(20).setOnes();
+  check_svd<TestType>(diagonal_matrix(just_above), just_above, 22);
+
+  const Eigen::VectorXd ones = Eigen::VectorXd::Ones(200);
+  check_svd<TestType>(diagonal_matrix(ones), ones, 40);
+}
+
+TEMPLATE_TEST_CASE("Rank one gives exact zeros and whole factors", "", float, double) {
+  ss::Random random(1);
+  for (const auto& [rows, cols] : {std::pair(200, 300), std::pair(5, 7)}) {
+    const Eigen::VectorXd value = Eigen::VectorXd::Constant(1, 779.228);
+    const Eigen::MatrixXd dense = value[0] * gaussian_matrix(rows, 1, random).normalized() *
+                                  gaussian_matrix(1, cols, random).normalized();
+    Eigen::MatrixXd one_cell = Eigen::MatrixXd::Zero(rows, cols);
+    one_cell(2, 3) = value[0];
+    for (const auto& a : {dense, one_cell}) {
+      const auto f = check_svd<TestType>(a, value, 3);
+      CHECK(f.report.rank == 1);
+      CHECK(f.s.tail(2).isZero(0));
+      CHECK(f.report.explained == Approx(1));
+    }
+  }
+}
+
+TEMPLATE_TEST_CASE("A matrix with no entries has rank 0", "", float, double) {
+  for (const int rows : {3, 30, 300}) {
+    const Eigen::MatrixXd a = Eigen::MatrixXd::Zero(rows, rows + 10);
+    const auto f = check_svd<TestType>(a, Eigen::VectorXd::Zero(1), 3);
+    CHECK(f.report.rank == 0);
+    CHECK(f.s.isZero(0));
+  }
+}
+
+TEMPLATE_TEST_CASE("A k at or above the shorter side gives the full SVD", "", float, double) {
+  ss::Random random(2);
+  for (const auto& [rows, cols] : {std::pair(1, 1), std::pair(1, 500), std::pair(70, 90)}) {
+    const Eigen::VectorXd values = Eigen::VectorXd::LinSpaced(rows, 2, 9);
+    const Eigen::MatrixXd a = matrix_with_values(rows, cols, values, random);
+    CHECK(check_svd<TestType>(a, values, rows).report.rank == rows);
+    check_svd<TestType>(a, values, 1'000'000'000);
+  }
+}
+
+TEMPLATE_TEST_CASE("Values over many orders of magnitude stay accurate", "", float, double) {
+  ss::Random random(3);
+  const double lowest = std::same_as<TestType, float> ? -5 : -10;
+  for (const int rows : {24, 300}) {
+    for (const int count : {11, 24}) {
+      const Eigen::VectorXd values = pow(10, Eigen::ArrayXd::LinSpaced(count, 0, lowest));
+      const Eigen::MatrixXd a = matrix_with_values(rows, rows + 50, values, random);
+      for (const int k : {count / 2, count - 2, count}) check_svd<TestType>(a, values, k);
+    }
+  }
+}
+
+TEMPLATE_TEST_CASE("Close values are told apart", "", float, double) {
+  const Eigen::VectorXd values = Eigen::VectorXd::LinSpaced(200, 300, 101);
+  check_svd<TestType>(diagonal_matrix(values), values, 30);
+}
+
+TEMPLATE_TEST_CASE("The sign rule is the same on every path", "", float, double) {
+  for (const int size : {2, 200}) {
+    Eigen::MatrixX<TestType> a = Eigen::MatrixX<TestType>::Zero(size, size + 1);
+    a(0, 0) = -3;
+    a(1, 1) = 2;
+    for (const auto& f : {ss::svd(a, 2), ss::svd(a.transpose(), 2), ss::svd(a.sparseView(), 2)}) {
+      CHECK(f.s[0] == Approx(3));
+      CHECK(f.u(0, 0) == Approx(1));
+      CHECK(f.v(0, 0) == Approx(-1));
+      CHECK(f.u(1, 1) == Approx(1));
+      CHECK(f.v(1, 1) == Approx(1));
+    }
+  }
+}
+
+TEMPLATE_TEST_CASE("Bad arguments are named", "", float, double) {
+  const double bad = GENERATE(std::nan(""), -std::numeric_limits<double>::infinity());
+  ss::SparseMatrixBuilder<std::string, std::string, TestType> builder;
+  builder.add("apple", "red", 1);
+  builder.add("apple", "round", 1);
+  builder.add("pear", "green", bad);
+  const auto a = std::move(builder).build();
+  const ss::DenseMatrix<std::string, std::string, TestType> dense(a.row_labels(), a.col_labels(),
+                                                                  a.values().toDense());
+  CHECK_THROWS_WITH(ss::svd(a, 1), mentions("(pear, green)"));
+  CHECK_THROWS_WITH(ss::svd(dense, 1), mentions("(pear, green)"));
+  CHECK_THROWS_WITH(ss::svd(dense.transpose(), 1), mentions("(green, pear)"));
+  CHECK_THROWS_WITH(ss::svd(a, 0), mentions("k must be at least 1, but is 0"));
+  CHECK_THROWS_WITH(ss::svd(a, 1, {.tolerance = 1e-20}), mentions("tolerance"));
+  CHECK_THROWS_WITH(ss::svd(Eigen::MatrixX<TestType>(0, 4), 1), mentions("0 by 4"));
+}
+
+TEMPLATE_TEST_CASE("Too little work is an error, never a partial result", "", float, double) {
+  const Eigen::MatrixX<TestType> a = diagonal_matrix(copies_of_ramp(300, 1)).cast<TestType>();
+  const auto needed = static_cast<int>(ss::svd(a, 10).report.products);
+  CHECK(ss::svd(a, 10, {.max_products = needed}).s[0] == Approx(300));
+  for (const int limit : {1, needed / 2, needed - 1}) {
+    CHECK_THROWS_AS(ss::svd(a, 10, {.max_products = limit}), ss::ConvergenceError);
+  }
+}

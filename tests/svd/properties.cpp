@@ -1,0 +1,108 @@
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include <semspace/svd/detail/dense_svd.hpp>
+#include <semspace/svd/detail/symmetric_eigen.hpp>
+
+#include "svd/checks.hpp"
+
+namespace {
+Eigen::VectorXd random_spectrum(ss::Index count, ss::Random& random) {
+  const Eigen::ArrayXd place = Eigen::ArrayXd::LinSpaced(count, 0, 1);
+  switch (random.below(6)) {
+    case 0:
+      return 1.001 - place;
+    case 1:
+      return pow(10, -place * 16 * random.uniform());
+    case 2:
+      return pow(1 + place * 300, -2 * random.uniform());
+    case 3:  // plateaus
+      return 1 / (1 + (place * 8 * random.uniform()).floor());
+    case 4:  // tight clusters
+      return 1 / (1 + (place * 5).floor()) + place * std::pow(10, -10 * random.uniform());
+    default:  // a few giants
+      return (place < 0.02).select(std::pow(10, 7 * random.uniform()), 2 - place);
+  }
+}
+
+Eigen::MatrixXd random_sparse(ss::Index rows, ss::Index cols, ss::Random& random) {
+  const double density = std::pow(10, -2.5 * random.uniform());
+  const bool pattern = random.below(2) == 0;
+  return Eigen::MatrixXd::NullaryExpr(rows, cols, [&] {
+    if (random.uniform() > density) return 0.0;
+    return pattern ? 1 : random.normal();
+  });
+}
+
+Eigen::VectorXd values_by_jacobi(const Eigen::MatrixXd& a) {
+  return Eigen::JacobiSVD<Eigen::MatrixXd>(a).singularValues();
+}
+
+#ifndef TRIALS
+#define TRIALS 40
+#endif
+}  // namespace
+
+TEMPLATE_TEST_CASE("Any shape, rank, spectrum and scale", "", float, double) {
+  for (int seed = 0; seed < TRIALS; ++seed) {
+    INFO("seed " << seed);
+    ss::Random random(seed);
+    const ss::Index cols = 1 + random.below(200);
+    const ss::Index rank = random.below(2) == 0 ? cols : 1 + random.below(cols);
+    const double scale = std::pow(10, 30 * random.uniform() - 15);
+    const Eigen::VectorXd values = scale * random_spectrum(rank, random);
+    const Eigen::MatrixXd a = matrix_with_values(cols + random.below(100), cols, values, random);
+    check_svd<TestType>(a, values, 1 + random.below(1 + random.below(cols)));
+  }
+}
+
+TEMPLATE_TEST_CASE("Sparse matrices agree with Eigen's dense SVD", "", float, double) {
+  for (int seed = 0; seed < TRIALS; ++seed) {
+    INFO("seed " << seed);
+    ss::Random random(seed, 1);
+    const ss::Index cols = 1 + random.below(120);
+    const Eigen::MatrixXd a = random_sparse(cols + random.below(100), cols, random);
+    check_svd<TestType>(a, values_by_jacobi(a), 1 + random.below(1 + random.below(cols)));
+  }
+}
+
+TEMPLATE_TEST_CASE("Every instruction set and thread count is right, and repeats", "", float,
+                   double) {
+  ss::Random random(4);
+  const Eigen::VectorXd values = pow(Eigen::ArrayXd::LinSpaced(403, 1, 403), -0.8);
+  const Eigen::MatrixXd a = matrix_with_values(530, 403, values, random);
+  for_each_instruction_set([&] { check_svd<TestType>(a, values, 37, {.threads = 3}); });
+
+  const ss::SparseValues<TestType> sparse = a.cast<TestType>().sparseView();
+  const auto once = ss::svd(sparse, 9, {.threads = 2});
+  const auto again = ss::svd(sparse, 9, {.threads = 2});
+  CHECK(once.u.values() == again.u.values());
+  CHECK(once.s == again.s);
+  const auto other = ss::svd(sparse, 9, {.threads = 1, .seed = 7});
+  CHECK((once.u.values() - other.u.values()).norm() < 100 * promised_tolerance<TestType>);
+}
+
+TEMPLATE_TEST_CASE("The tolerance trades work for accuracy", "", float, double) {
+  ss::Random random(5);
+  const Eigen::VectorXd values = Eigen::VectorXd::LinSpaced(300, 1, 0.1);
+  const Eigen::MatrixXd a = matrix_with_values(320, 300, values, random);
+  const double tightest = std::same_as<TestType, float> ? 1e-5 : 1e-13;
+  CHECK(check_svd<TestType>(a, values, 12, {.tolerance = 1e-2}).report.products <
+        check_svd<TestType>(a, values, 12, {.tolerance = tightest}).report.products);
+}
+
+TEST_CASE("The small eigensolver diagonalises") {
+  ss::Random random(6);
+  for_each_instruction_set([&] {
+    for (const ss::Index n : {1, 2, 3, 17, 64, 301}) {
+      const Eigen::MatrixXd half = random_sparse(n, n, random);
+      const ss::detail::SmallMatrix a = half + half.transpose();
+      const ss::detail::SymmetricEigen eigen(ss::detail::panel_of(a), 2);
+      const Eigen::MatrixXd y = eigen.vectors(n).transpose();
+      CHECK((a * y - y * eigen.values().asDiagonal()).norm() <= 1e-13 * a.norm());
+      CHECK((y.transpose() * y).isIdentity(1e-13));
+      CHECK(std::is_sorted(eigen.values().begin(), eigen.values().end(), std::greater{}));
+    }
+  });
+}
