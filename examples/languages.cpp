@@ -6,12 +6,15 @@
 #include <iostream>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <semspace/core/line_reader.hpp>
+#include <semspace/io/save/vsa.hpp>
 #include <semspace/vsa/classifier.hpp>
 #include <semspace/vsa/ngram_encoder.hpp>
 
+#include "support/model_file.hpp"
 #include "support/program.hpp"
 
 namespace ss = semspace;
@@ -23,17 +26,21 @@ struct Sentence {
   std::string text;
 };
 
+/// So that the first and last words begin and end as the others do.
+std::string padded(std::string_view text) { return ' ' + std::string(ss::trim(text)) + ' '; }
+
 /// Every line of every LANGUAGE.txt in a folder.
 std::vector<Sentence> read_sentences(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder))
-    if (entry.path().extension() == ".txt") files.push_back(entry.path());
+    if (entry.path().extension() == ".txt" && !entry.path().filename().string().starts_with('.'))
+      files.push_back(entry.path());
   std::ranges::sort(files);
 
   std::vector<Sentence> sentences;
   for (const auto& file : files) {
     for (ss::LineReader lines(file); lines.next();)
-      sentences.push_back({file.stem().string(), ' ' + std::string(ss::trim(lines.line())) + ' '});
+      sentences.push_back({file.stem().string(), padded(lines.line())});
   }
   if (sentences.empty()) throw ss::FileError(folder.string() + " has no .txt file with any text");
   return sentences;
@@ -47,60 +54,74 @@ ss::ItemMemory<unsigned char> alphabet(int dimensions, int seed) {
   return bytes;
 }
 
+struct Settings {
+  int dimensions = 10'000;
+  int n = 4;
+  int passes = 2;
+  int seed = 1;
+};
+
+using Model = std::tuple<ss::NgramEncoder<unsigned char>, ss::Classifier<>>;
+
+Model train(std::vector<Sentence> sentences, const Settings& settings) {
+  const ss::NgramEncoder ngrams(alphabet(settings.dimensions, settings.seed), settings.n);
+  ss::Classifier<> classifier(settings.dimensions);
+  ss::Bundle sample(settings.dimensions);
+  for (const auto& [language, text] : sentences) {
+    ngrams.encode_into(sample, text);
+    classifier.learn(language, sample);
+  }
+  // The sums are mostly the n-grams that related languages share. Close calls bring out the rest.
+  ss::Random random(settings.seed);
+  for (int pass = 0; pass < settings.passes; ++pass) {
+    random.shuffle(sentences);
+    for (const auto& [language, text] : sentences) {
+      ngrams.encode_into(sample, text);
+      classifier.retrain(language, sample, {.margin = 0.04, .weight = 2});
+    }
+  }
+  return {ngrams, classifier};
+}
+
+void evaluate(const Model& model, const std::vector<Sentence>& sentences) {
+  const auto& [ngrams, classifier] = model;
+  int right = 0;
+  int doubtful = 0;
+  for (const auto& [language, text] : sentences) {
+    const ss::Match<> best = classifier.nearest(ngrams.encode(text), 1).front();
+    if (best.label == language) ++right;
+    if (!best.significant) ++doubtful;
+  }
+  std::cout << std::fixed << std::setprecision(2) << 100.0 * right / std::ssize(sentences)
+            << "% of " << sentences.size()
+            << " test sentences are nearest to their own language, of "
+            << classifier.labels().size() << "; " << doubtful << " are too faint to be sure of\n";
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   std::string folder = example::data_file("languages");
   std::vector<std::string> questions;
-  int dimensions = 10'000;
-  int n = 4;
-  int passes = 2;
-  int seed = 1;
+  Settings settings;
 
   example::Program program("Identifies the language of a sentence");
   program.option("folder", &folder,
                  "Holds train/ and test/, each with a LANGUAGE.txt of sentences");
   program.option("--text", &questions, "Sentences to identify, in place of those in test/");
-  program.option("-d,--dimensions", &dimensions, "Components of a vector");
-  program.option("-n", &n, "Letters in an n-gram");
-  program.option("--passes", &passes, "Passes of retraining on close calls");
-  program.option("--seed", &seed, "Chooses the random vectors");
+  program.option("-d,--dimensions", &settings.dimensions, "Components of a vector");
+  program.option("-n", &settings.n, "Letters in an n-gram");
+  program.option("--passes", &settings.passes, "Passes of retraining on close calls");
+  program.option("--seed", &settings.seed, "Chooses the random vectors");
+  const example::ModelFile model_file(program);
   return program.run(argc, argv, [&] {
-    const ss::NgramEncoder ngrams(alphabet(dimensions, seed), n);
-    ss::Bundle sample(dimensions);
-    const auto encode = [&](std::string_view text) -> const ss::Bundle& {
-      ngrams.encode_into(sample, text);
-      return sample;
-    };
-
-    auto training = read_sentences(std::filesystem::path(folder) / "train");
-    ss::Classifier<> classifier(dimensions);
-    for (const auto& [language, text] : training) classifier.learn(language, encode(text));
-    ss::Random random(seed);
-    for (int pass = 0; pass < passes; ++pass) {
-      random.shuffle(training);
-      for (const auto& [language, text] : training)
-        classifier.retrain(language, encode(text), {.margin = 0.04, .weight = 2});
-    }
-    std::cout << "Learnt " << classifier.labels().size() << " languages from " << training.size()
-              << " sentences\n";
-
+    const Model model =
+        model_file.load_or_fit([&] { return train(read_sentences(folder + "/train"), settings); });
+    if (questions.empty()) evaluate(model, read_sentences(folder + "/test"));
+    const auto& [ngrams, classifier] = model;
     for (const std::string& text : questions) {
-      const auto match = classifier.classify(encode(' ' + text + ' '));
+      const auto match = classifier.classify(ngrams.encode(padded(text)));
       std::cout << (match ? match->label : "unknown") << '\t' << text << '\n';
     }
-    if (!questions.empty()) return;
-
-    const auto tests = read_sentences(std::filesystem::path(folder) / "test");
-    double right = 0;
-    int doubtful = 0;
-    for (const auto& [language, text] : tests) {
-      const ss::Match<> best = classifier.nearest(encode(text), 1).front();
-      if (best.label == language) ++right;
-      if (!best.significant) ++doubtful;
-    }
-    std::cout << std::fixed << std::setprecision(2) << 100 * right / std::ssize(tests) << "% of "
-              << tests.size() << " test sentences are nearest to their own language; " << doubtful
-              << " are too faint to be sure of\n";
   });
 }
