@@ -19,7 +19,9 @@ TEST_CASE("Hypervectors and their memories answer the same after loading") {
     const auto fresh = m.add("new");
     return std::tuple(fresh, m["own"], m.permute(a), m.winner(a + b + a).label);
   });
-  check_saving("resonator", ss::Resonator<>({memory, memory}),
+  ss::ItemMemory<> other(101);
+  other.add("a");
+  check_saving("resonator", ss::Resonator<>({other, memory}),
                [](const auto& r) { return r.codebooks().at(1)["own"]; });
 }
 

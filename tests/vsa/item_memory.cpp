@@ -15,7 +15,7 @@ void check_against_every_cosine(const ss::ItemMemory<int>& memory,
     ss::Ranking<int> expected;
     for (const int label : memory.labels())
       expected.push_back({label, ss::cosine(queries[q], memory[label])});
-    std::ranges::stable_sort(expected, std::greater(), &ss::Scored<int>::score);
+    std::ranges::sort(expected, {}, [](const auto& e) { return std::pair(-e.score, e.label); });
     expected.resize(std::min<std::size_t>(5, expected.size()));
     REQUIRE(labels_of(found[q]) == labels_of(expected));
     REQUIRE(found[q].back().score == expected.back().score);

@@ -38,4 +38,5 @@ TEST_CASE("A resonator sees through noise, and gives a random vector no factors"
 
   CHECK_THROWS_AS(resonator.factorize(ss::Hypervector(10)), ss::InvalidArgument);
   CHECK_THROWS_WITH(ss::Resonator<int>({colours, ss::ItemMemory<int>(4000)}), mentions("codebook"));
+  CHECK_THROWS_WITH(ss::Resonator<int>({colours, shapes, colours}), mentions("different seeds"));
 }

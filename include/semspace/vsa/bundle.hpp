@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <ranges>
 #include <span>
 #include <type_traits>
@@ -97,7 +98,7 @@ class Bundle {
       }
       tally.flush();
     } else {
-      for (const auto& vector : vectors) *this += vector;
+      for (const auto& vector : std::forward<Range>(vectors)) *this += vector;
     }
     return *this;
   }
@@ -196,7 +197,7 @@ struct BundleOptions {
 };
 
 /// The sum of a range. Throws `InvalidArgument` if it is empty, and so has no dimensions.
-template <std::ranges::forward_range Range>
+template <std::ranges::forward_range Range = std::initializer_list<Hypervector>>
   requires AnyHypervector<std::ranges::range_value_t<Range>>
 Bundle bundle(Range&& vectors, const BundleOptions& options = {}) {
   if (std::ranges::empty(vectors)) throw InvalidArgument("there are no vectors to bundle");
@@ -214,7 +215,7 @@ Bundle bundle(Range&& vectors, const BundleOptions& options = {}) {
       return sum;
     }
   }
-  sum.add_all(vectors);
+  sum.add_all(std::forward<Range>(vectors));
   return sum;
 }
 

@@ -73,8 +73,8 @@ class ChannelEncoder {
   /// each channel again with the others' estimates taken out, until nothing changes.
   [[nodiscard]] std::vector<double> decode(const Bundle& code) const {
     constexpr int max_sweeps = 30;
-    std::vector<double> values;
-    for (Index c = 0; c < size(); ++c) values.push_back(channels_[c].decode(code * keys_[c]));
+    std::vector<double> values(channels_.size());
+    for (Index c = 0; c < size(); ++c) values[c] = channels_[c].decode(code * keys_[c]);
     Bundle rest = code - encode(values);
     for (int sweep = 0; sweep < max_sweeps && !rest.is_zero(); ++sweep) {
       const std::vector<double> before = values;

@@ -44,6 +44,15 @@ void require_decodable(const ItemMemory<Label>& memory, const Bundle& code) {
   if (memory.empty()) throw InvalidArgument("the item memory is empty");
 }
 
+/// For structures whose slots come from a memory, where the search is quadratic whatever the code.
+inline void require_searchable(std::string_view structure, Index slots, Index candidates) {
+  constexpr Index limit = 400'000'000;
+  if (slots * candidates <= limit) return;
+  throw LimitExceeded("decoding a " + std::string(structure) + " tries at most " +
+                      number_text(limit) + " pairs of items, not " + number_text(slots) + " x " +
+                      number_text(candidates));
+}
+
 /// About how many unrelated terms a code holds.
 inline double estimated_terms(const Bundle& code) { return squared_norm(code) / code.dimensions(); }
 

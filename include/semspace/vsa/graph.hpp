@@ -57,10 +57,7 @@ template <LabelType Label>
 GraphEdges<Label> decode_graph(const ItemMemory<Label>& memory, const Bundle& code,
                                const DecodeOptions& options = {}) {
   detail::require_decodable(memory, code);
-  if (constexpr Index limit = 20'000; memory.size() > limit) {
-    throw LimitExceeded("a graph is decoded over at most " + detail::number_text(limit) +
-                        " items, but the memory has " + detail::number_text(memory.size()));
-  }
+  detail::require_searchable("graph", memory.size(), memory.size());
   std::vector<detail::Slot> slots;
   slots.reserve(memory.size());
   for (Index source = 0; source < memory.size(); ++source)
@@ -89,7 +86,7 @@ std::vector<Label> graph_neighbors(const ItemMemory<Label>& memory, const Bundle
   detail::bits::scan_one(slot.read(code), slot.candidates, [&](Index target, double product) {
     const auto present = detail::is_present(memory, product, code_norm);
     settled = settled && present.has_value();
-    if (present == true) targets.push_back(memory.labels()[target]);
+    if (present.value_or(false)) targets.push_back(memory.labels()[target]);
   });
   if (settled) return targets;
   targets.clear();

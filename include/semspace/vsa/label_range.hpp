@@ -5,6 +5,7 @@
 #include <ranges>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/label.hpp>
@@ -27,14 +28,15 @@ void for_each_position(const LabelIndex<Label>& index, Range&& labels, const Tak
     const std::string_view text(std::ranges::data(labels), std::ranges::size(labels));
     for_each_position(index, text.substr(0, text.find('\0')), take);  // A string literal.
   } else {
-    for (auto&& label : labels) take(index.position(label));
+    for (auto&& label : std::forward<Range>(labels)) take(index.position(label));
   }
 }
 
 template <LabelType Label, LabelRange<Label> Range>
 std::vector<Index> label_positions(const LabelIndex<Label>& index, Range&& labels) {
   std::vector<Index> positions;
-  for_each_position(index, labels, [&](Index position) { positions.push_back(position); });
+  for_each_position(index, std::forward<Range>(labels),
+                    [&](Index position) { positions.push_back(position); });
   return positions;
 }
 

@@ -45,7 +45,7 @@ class NgramEncoder {
   template <LabelRange<Label> Symbols = std::initializer_list<Label>>
   [[nodiscard]] Bundle encode(Symbols&& symbols) const {
     Bundle code = detail::empty_code(dimensions());
-    encode_into(code, symbols);
+    encode_into(code, std::forward<Symbols>(symbols));
     return code;
   }
 
@@ -59,7 +59,7 @@ class NgramEncoder {
     const Index copy_words = rows[symbols_.size()] - rows[0];
     std::array<const detail::bits::Word*, max_n> recent{};  // A ring of the last symbols' rows.
     Index seen = 0;
-    detail::for_each_position(symbols_.labels(), symbols, [&](Index symbol) {
+    detail::for_each_position(symbols_.labels(), std::forward<Symbols>(symbols), [&](Index symbol) {
       const Index newest = seen++;
       recent[newest % max_n] = rows[symbol];
       if (seen < n_) return;

@@ -42,6 +42,7 @@ Fields<Role, Filler> decode_fields(const ItemMemory<Role>& roles, const std::vec
                                    const DecodeOptions& options) {
   require_decodable(roles, code);
   require_decodable(fillers, code);
+  require_searchable("record", std::ssize(wanted), fillers.size());
   std::vector<Slot> slots;
   slots.reserve(wanted.size());
   for (const Index role : wanted) {
@@ -112,7 +113,8 @@ std::optional<Match<Label>> read_field(const ItemMemory<Label>& memory, const Co
 }
 
 /// The fields that encode to exactly `code`, in the order of `roles`. Each round of the decoder
-/// costs one search of `fillers` a role. Throws `DecodeError`.
+/// costs one search of `fillers` a role. Throws `DecodeError`, and `LimitExceeded` for more than
+/// 400 million pairs of a role and a filler.
 template <LabelType Role, LabelType Filler>
 Fields<Role, Filler> decode_record(const ItemMemory<Role>& roles, const ItemMemory<Filler>& fillers,
                                    const Bundle& code, const DecodeOptions& options = {}) {
@@ -125,7 +127,8 @@ template <LabelType Label, LabelRange<Label> Roles = std::initializer_list<Label
 Fields<Label> decode_record(const ItemMemory<Label>& memory, const Bundle& code, Roles&& roles,
                             const DecodeOptions& options = {}) {
   LabelIndex<Index> distinct;
-  detail::for_each_position(memory.labels(), roles, [&](Index role) { distinct.add(role); });
+  detail::for_each_position(memory.labels(), std::forward<Roles>(roles),
+                            [&](Index role) { distinct.add(role); });
   return detail::decode_fields(memory, {distinct.begin(), distinct.end()}, memory, code, options);
 }
 

@@ -10,6 +10,7 @@
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/detail/ambiguity.hpp>
 #include <semspace/vsa/detail/scan.hpp>
 #include <semspace/vsa/detail/slots.hpp>
 #include <semspace/vsa/detail/streams.hpp>
@@ -43,7 +44,8 @@ struct Factorization {
 template <LabelType Label = std::string>
 class Resonator {
  public:
-  /// Throws `InvalidArgument` without codebooks, or if one is empty or of other dimensions.
+  /// Throws `InvalidArgument` without codebooks, if one is empty or of other dimensions, or if two
+  /// share a vector, since binding commutes and their factors could then be swapped.
   explicit Resonator(std::vector<ItemMemory<Label>> codebooks) : codebooks_(std::move(codebooks)) {
     detail::require_at_least("the number of codebooks", std::ssize(codebooks_), 1);
     for (const ItemMemory<Label>& codebook : codebooks_) {
@@ -51,6 +53,7 @@ class Resonator {
       detail::require_at_least("the size of a codebook", codebook.size(), 1);
       combinations_ *= static_cast<double>(codebook.size());
     }
+    for (Index f = 1; f < size(); ++f) require_unlike_earlier(f);
   }
 
   [[nodiscard]] int dimensions() const noexcept { return codebooks_.front().dimensions(); }
@@ -91,6 +94,19 @@ class Resonator {
  private:
   [[nodiscard]] Index size() const { return std::ssize(codebooks_); }
   [[nodiscard]] detail::bits::Rows items(Index f) const { return storage_of(codebooks_[f]).rows(); }
+
+  void require_unlike_earlier(Index f) const {
+    const LabelIndex<Label>& labels = codebooks_[f].labels();
+    const detail::RowSet own(items(f), detail::label_positions(labels, labels));
+    for (Index earlier = 0; earlier < f; ++earlier) {
+      for (Index item = 0; item < items(earlier).count; ++item) {
+        const auto twin = own.find(items(earlier)[item]);
+        if (!twin) continue;
+        throw InvalidArgument("the vector of \"" + label_text(labels[*twin]) +
+                              "\" is in two codebooks; give them different seeds");
+      }
+    }
+  }
 
   [[nodiscard]] Hypervector superpose_all(Index f) const {
     std::vector<detail::WeightedItem> all(items(f).count);

@@ -60,7 +60,7 @@ template <LabelType Label, LabelRange<Label> Symbols = std::initializer_list<Lab
 Bundle encode_sequence(const ItemMemory<Label>& memory, Symbols&& symbols) {
   Bundle code = detail::empty_code(memory.dimensions());
   Index position = 0;
-  detail::for_each_position(memory.labels(), symbols, [&](Index item) {
+  detail::for_each_position(memory.labels(), std::forward<Symbols>(symbols), [&](Index item) {
     code += detail::sequence_slot(storage_of(memory).rows(), position++).term(item);
   });
   return code;
@@ -97,9 +97,8 @@ template <LabelType Label>
 std::optional<Label> read_sequence(const ItemMemory<Label>& memory, const Bundle& code,
                                    Index position, const DecodeOptions& options = {}) {
   const Bundle noisy = detail::sequence_slot(storage_of(memory).rows(), position).read(code);
-  const auto best = memory.nearest(noisy, 2, {.threads = options.threads});
-  const bool alone = best.size() == 1 || !best[1].significant;
-  if (best[0].significant && alone && position < code.dimensions()) return best[0].label;
+  const auto best = memory.recognize(noisy, {.threads = options.threads});
+  if (best && memory.all_random() && position < code.dimensions()) return best->label;
   const std::vector<Label> symbols = decode_sequence(memory, code, options);
   return position < std::ssize(symbols) ? std::optional(symbols[position]) : std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <utility>
 #include <vector>
 
 #include <semspace/vsa/bundle.hpp>
@@ -18,8 +19,8 @@ template <LabelType Label, LabelRange<Label> Members = std::initializer_list<Lab
 Bundle encode_set(const ItemMemory<Label>& memory, Members&& members) {
   Bundle code = detail::empty_code(memory.dimensions());
   detail::bits::Tally tally(storage_of(code));
-  for (const Index item :
-       detail::sorted_without_repeats(detail::label_positions(memory.labels(), members))) {
+  for (const Index item : detail::sorted_without_repeats(
+           detail::label_positions(memory.labels(), std::forward<Members>(members)))) {
     tally.add(storage_of(memory)[item]);
   }
   tally.flush();

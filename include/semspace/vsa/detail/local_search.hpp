@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <semspace/vsa/bundle.hpp>
@@ -16,12 +17,12 @@ namespace semspace::detail {
 /// other, or a long run of one symbol. This cannot, so it often finishes such a code.
 class LocalSearch {
  public:
-  LocalSearch(const Bundle& code, std::span<const Slot> slots, Filling filling,
+  LocalSearch(Bundle code, std::span<const Slot> slots, Filling filling,
               std::span<const Pick> start)
       : slots_(slots),
         filling_(filling),
         held_(slots.size()),
-        rest_(code),
+        rest_(std::move(code)),
         searches_left_(10 * std::ssize(slots) + 2000) {
     for (const auto& [slot, item] : start) hold(slot, item);
   }
