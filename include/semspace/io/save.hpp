@@ -8,6 +8,7 @@
 #include <semspace/io/save/matrix.hpp>
 #include <semspace/io/save/network.hpp>
 #include <semspace/io/save/poincare.hpp>
+#include <semspace/io/save/reasoning.hpp>
 #include <semspace/io/save/space.hpp>
 #include <semspace/io/save/svd.hpp>
 #include <semspace/io/save/vsa.hpp>

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include <Eigen/Core>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/label.hpp>
+#include <semspace/core/mix.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/arithmetic.hpp>
+#include <semspace/matrix/normalize.hpp>
+#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/network/feature.hpp>
+#include <semspace/reasoning/explain.hpp>
+#include <semspace/reasoning/new_concept.hpp>
+#include <semspace/reasoning/views.hpp>
+#include <semspace/space/product_view.hpp>
+#include <semspace/svd/result.hpp>
+
+namespace semspace {
+
+/// How a matrix of known facts becomes predictions. The defaults are Divisi2's.
+struct Recipe {
+  int axes = 100;
+
+  /// A weight w becomes sign(w) |w|^p. Below 1, much-repeated facts count for less.
+  double weight_power = 1;
+
+  /// Whether `normalize_all` comes before the SVD.
+  bool normalize = true;
+
+  /// Predictions are U S^p V'. Above 1 the weak axes fade, so more of them can be kept before
+  /// they merely repeat what is known.
+  double axis_power = 1;
+};
+
+namespace detail {
+
+inline void check_recipe(const Recipe& recipe) {
+  require_at_least("axes", recipe.axes, 1);
+  if (recipe.weight_power != 0) require_positive("weight_power", recipe.weight_power);
+  require_positive("axis_power", recipe.axis_power);
+}
+
+template <Sparse M>
+M signed_power(const M& a, double power) {
+  if (power == 1) return a;
+  return transform_values(a, [power](double w) {
+    return w == 0 || !std::isfinite(w) ? w : std::copysign(std::pow(std::abs(w), power), w);
+  });
+}
+
+}  // namespace detail
+
+/// The matrix whose SVD the recipe takes.
+template <Sparse M>
+M prepare(const M& known, const Recipe& recipe) {
+  detail::check_recipe(recipe);
+  const M weighted = detail::signed_power(known, recipe.weight_power);
+  return recipe.normalize ? normalize_all(weighted) : weighted;
+}
+
+/// Known facts, their SVD and the recipe between them, kept together so that every answer uses the
+/// same preparation. `analogy_space` fits one. Copies share everything, const calls are safe from
+/// many threads, and calls that take a label throw `UnknownLabel` if it is not held.
+template <LabelType RowLabel = std::string, LabelType ColLabel = Feature, Real Scalar = double>
+class AnalogySpace {
+ public:
+  using Matrix = SparseMatrix<RowLabel, ColLabel, Scalar>;
+  using Factors = Svd<RowLabel, ColLabel, Scalar>;
+
+  /// `factors` is the SVD of `prepare(known, recipe)`, and is cut to the recipe's axes. Throws
+  /// `InvalidArgument` if its labels are not those of `known`.
+  AnalogySpace(Matrix known, const Recipe& recipe, const Factors& factors)
+      : known_(std::move(known)),
+        recipe_(recipe),
+        prepared_(prepare(known_, recipe)),
+        col_norms_(
+            detail::line_norms(detail::signed_power(known_, recipe.weight_power).values()).cols),
+        factors_(truncate(factors, recipe.axes)),
+        predictions_(factors_.u, factors_.s.template cast<double>().array().pow(recipe.axis_power),
+                     factors_.v) {
+    if (factors.u.row_labels() != known_.row_labels() ||
+        factors.v.row_labels() != known_.col_labels()) {
+      throw InvalidArgument("the SVD does not have the labels of the known facts");
+    }
+    if (factors.col_means.size() > 0) throw InvalidArgument("a recipe's SVD cannot be centred");
+  }
+
+  [[nodiscard]] const Matrix& known() const noexcept { return known_; }
+  [[nodiscard]] const Recipe& recipe() const noexcept { return recipe_; }
+  [[nodiscard]] const Factors& factors() const noexcept { return factors_; }
+
+  /// A score for every cell, known or not.
+  [[nodiscard]] const ProductView<RowLabel, ColLabel, Scalar>& predictions() const noexcept {
+    return predictions_;
+  }
+
+  /// What else may be true of `row`: its `top` passes over what is known.
+  [[nodiscard]] LazyVector<ColLabel, Scalar> predict(LabelView<RowLabel> row) const {
+    return new_predictions(predictions_, known_, row);
+  }
+
+  /// The row of `similarity(factors())`, whose `top` passes over `row` itself.
+  [[nodiscard]] LazyVector<RowLabel, Scalar> neighbours(LabelView<RowLabel> row) const {
+    return similarity(factors_).row(row).without({RowLabel(row)});
+  }
+
+  [[nodiscard]] Explanation<ColLabel> explain(LabelView<RowLabel> row,
+                                              LabelView<ColLabel> col) const {
+    return semspace::explain(predictions_, factors_, prepared_, row, col);
+  }
+
+  /// Takes weights as they are in `known()`, so a known concept's own features give its own
+  /// answers. Throws `InvalidArgument` if none of the features is known.
+  [[nodiscard]] NewConcept<RowLabel, ColLabel, Scalar> new_concept(
+      const Mix<ColLabel>& features) const {
+    auto row = detail::signed_power(detail::described_row<Scalar>(features, known_.col_labels()),
+                                    recipe_.weight_power);
+    if (recipe_.normalize) {
+      const double norm = row.values().coeffs().matrix().template cast<double>().stableNorm();
+      row = detail::divide_entries(
+          row, [&](Index, Index col) { return std::sqrt(norm) * std::sqrt(col_norms_[col]); });
+    }
+    return detail::place_row(predictions_, factors_, row, features);
+  }
+
+ private:
+  Matrix known_;
+  Recipe recipe_;
+  Matrix prepared_;
+  Eigen::VectorXd col_norms_;  // before normalising
+  Factors factors_;
+  ProductView<RowLabel, ColLabel, Scalar> predictions_;
+};
+
+}  // namespace semspace
