@@ -52,4 +52,8 @@ semspace::Input input(const std::string& path);
 /// The bar is wiped when the last copy of the callback goes, so make one for each call.
 semspace::ProgressCallback progress_bar();
 
+/// Passes each line of the standard input to `answer`, until it ends or says "quit". At a terminal
+/// it shows `greeting` and a prompt, and goes on after a mistake. Elsewhere a mistake ends the run.
+void prompt(std::string_view greeting, const std::function<void(std::string_view)>& answer);
+
 }  // namespace example
