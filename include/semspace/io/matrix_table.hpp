@@ -53,7 +53,7 @@ SparseMatrix<RowLabel, ColLabel, Scalar> read_matrix_table(const Input& input,
       input,
       {{.names = {"row", "user", "user id", "document", "source", "id1"}},
        {.names = {"column", "col", "item", "item id", "movie id", "term", "target", "id2"}},
-       {.names = {"value", "rating", "weight", "count", "score"},
+       {.names = {"value", "rating", "weight", "count", "score", "frequency"},
         .kind = CellKind::number,
         .required = false}},
       options.table);

@@ -21,7 +21,7 @@ inline Network read_network(const Input& input, const TableOptions& options = {}
       {{.names = {"source", "subject", "head", "start", "from", "concept1"}},
        {.names = {"relation", "predicate", "rel", "relation type", "relationship"}},
        {.names = {"target", "object", "tail", "end", "to", "concept2"}},
-       {.names = {"weight", "score", "strength", "confidence", "value", "count"},
+       {.names = {"weight", "score", "strength", "confidence", "value", "count", "frequency"},
         .kind = CellKind::number,
         .required = false}},
       options);
