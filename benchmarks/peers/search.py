@@ -19,12 +19,12 @@ def random_vectors(size, dimensions):
 
 
 def corpus_lines():
-    """Latent semantic analysis of 400,000 lines of the corpus."""
+    """Latent semantic analysis of the corpus: a vector for each line."""
     from sklearn.decomposition import TruncatedSVD
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     with open(harness.corpus()) as lines:
-        chosen = itertools.islice((line for line in lines if len(line.split()) > 3), 400_000)
+        chosen = (line for line in lines if len(line.split()) > 3)
         weights = TfidfVectorizer(min_df=5, dtype=np.float32).fit_transform(chosen)
     return TruncatedSVD(300, n_iter=1, random_state=1).fit(weights[::8]).transform(weights)
 

@@ -62,8 +62,10 @@ std::string scatter(const DenseMatrix<Label, Col, Scalar>& matrix, const Col& x,
 
   Canvas canvas(options.size, options.size * 4 / 5, options.title);
   const auto scale_of = [&](Index axis) {
-    const Eigen::VectorXd values = points.col(axis)(chosen);
-    return chosen.empty() ? Scale(0, 0) : Scale(values.minCoeff(), values.maxCoeff());
+    if (chosen.empty()) return Scale(0, 0);
+    const auto [low, high] =
+        std::ranges::minmax(chosen, {}, [&](Index i) { return points(i, axis); });
+    return Scale(points(low, axis), points(high, axis));
   };
   const auto name_of = [&](const Col& axis) {
     const std::string name = (std::is_same_v<Col, Axis> ? "axis " : "") + label_text(axis);

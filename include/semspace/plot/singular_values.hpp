@@ -31,7 +31,7 @@ std::string plot_singular_values(const Svd<RowLabel, ColLabel, Scalar>& f,
   const Index count = f.s.size();
   detail::Canvas canvas(options.size, options.size * 3 / 5, options.title);
   const detail::Axes axes(canvas, {0, count > 1 ? static_cast<double>(count - 1) : 1, true}, "axis",
-                          {0, count > 0 ? f.s.maxCoeff() : 1}, "singular value");
+                          {0, count > 0 ? f.s[0] : 1}, "singular value");
   const auto place = [&](Index i) { return axes.place(static_cast<double>(i), f.s[i]); };
 
   std::string curve;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -12,14 +11,12 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
-#include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/factor.hpp>
 #include <semspace/space/detail/question.hpp>
@@ -119,7 +116,7 @@ class ProductView {
     const Eigen::VectorXd point = detail::checked_vector(coordinates, weights_.size());
     if (!std::isfinite(shift)) throw InvalidArgument("the shift is " + detail::number_text(shift));
     if (!lengths_) return {right_, ask(point, 1, shift)};
-    const double length = point.cwiseProduct(weights_.cwiseSqrt()).stableNorm();
+    const double length = detail::length_of(point.cwiseProduct(weights_.cwiseSqrt()));
     return {right_, ask(point, lengths_->divisor(length), shift)};
   }
 
@@ -168,27 +165,9 @@ class ProductView {
 
   /// Forms every cell, in O(rows x cols) memory.
   [[nodiscard]] DenseMatrix<RowLabel, ColLabel, Scalar> to_dense(int threads = 0) const {
-    auto cells = detail::uninitialized_values<Scalar>(rows(), cols());
-    const int parts = detail::threads_for(cells.size() * (1 + weights_.size() / 8), threads);
-    detail::parallel_shares(rows(), parts, [&](detail::Share share) {
-      // A strip of R serves a band of rows while it is in the cache.
-      constexpr Index band = 32;
-      for (Index top = share.begin; top < share.end; top += band) {
-        std::vector<detail::LinearQuestion> questions;
-        for (Index i = top; i < std::min(top + band, share.end); ++i)
-          questions.push_back(ask_row(i));
-        for (Index first = 0; first < cols(); first += detail::strip_rows) {
-          const Index last = std::min(first + detail::strip_rows, cols());
-          for (Index i = top; const auto& question : questions) {
-            detail::for_each_score(right_.rows, question, first, last, [&](Index j, double cell) {
-              cells(i, j) = static_cast<Scalar>(cell);
-            });
-            ++i;
-          }
-        }
-      }
-    });
-    return {row_labels(), col_labels(), std::move(cells)};
+    const auto ask_each = [&](Index i) { return ask_row(i); };
+    return {row_labels(), col_labels(),
+            detail::score_table(right_.rows, rows(), ask_each, threads)};
   }
 
  private:
@@ -198,7 +177,7 @@ class ProductView {
   [[nodiscard]] detail::LinearQuestion ask(const Eigen::VectorXd& point, double divisor,
                                            double shift) const {
     return {.probes = {detail::Probe{(point / divisor).cwiseProduct(weights_)}},
-            .limit = lengths_ ? 1 : detail::LinearQuestion::unlimited,
+            .limit = lengths_ ? 1 : detail::unlimited,
             .offset = shift,
             .shifts = right_.shifts ? right_.shifts->data() : nullptr};
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -37,7 +38,8 @@ ProductView<Label, Label, Scalar> cosine_view(const DenseMatrix<Label, Axis, Sca
   require_at_least("min_length", options.min_length, 0);
   scales = checked_vector(scales, vectors.cols());
   // Cosines do not depend on the size of the scales, but whether their squares overflow does.
-  const double unit = scales.isZero(0) ? 1 : scales.cwiseAbs().maxCoeff();
+  double unit = std::numeric_limits<double>::min();
+  for (const double scale : scales) unit = std::max(unit, std::abs(scale));
   scales /= unit;
   std::vector<double> divisors = checked_lengths(vectors, scales, options.threads);
   const LengthRule rule{.floor = options.min_length / unit,

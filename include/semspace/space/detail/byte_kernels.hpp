@@ -94,6 +94,20 @@ struct ProbeCodes {
 struct alignas(64) StripBounds {
   std::array<float, strip_rows> rows;
   float highest;
+
+  /// A bit for each row whose bound is not below `least`.
+  [[nodiscard]] std::uint64_t reaching(float least) const noexcept {
+    using Floats = Pack<float, 16>;
+    using Bits = Pack<std::uint32_t, 16>;
+    std::array<Bits, 2> halves{};
+#pragma GCC unroll 16
+    for (int at = 0; at < strip_rows; at += Floats::size) {
+      const auto below = Floats::load(rows.data() + at).lanes < least;
+      const Bits::Lanes bits = Bits::Lanes{1, 2, 4, 8} << (at % 32);
+      halves[at / 32].lanes |= __builtin_bit_cast(Bits::Lanes, below) & bits;
+    }
+    return ~(std::uint64_t{halves[1].sum()} << 32U | halves[0].sum());
+  }
 };
 
 template <int Bytes>
@@ -159,7 +173,8 @@ template <int Probes, class Isa>
   using Floats = Pack<float, Isa::bytes>;
   constexpr int packs = Isa::registers == 32 || Probes == 1 ? 4 : 6 / Probes;
   std::array<Floats, Probes> highest;
-  highest.fill(Floats::broadcast(-std::numeric_limits<float>::infinity()));
+  constexpr Floats lowest{typename Floats::Lanes{} - std::numeric_limits<float>::infinity()};
+  highest.fill(lowest);
   for (Index first = 0; first < strip_rows; first += packs * Words::size) {
     std::array<std::array<Words, packs>, Probes> sums;
 #pragma GCC unroll 8

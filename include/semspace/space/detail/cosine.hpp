@@ -43,7 +43,7 @@ RowStore<Scalar> cosine_rows(const DenseMatrix<Label, Axis, Scalar>& vectors, in
 }
 
 inline LinearQuestion like_vector(Eigen::VectorXd vector) {
-  const double length = vector.stableNorm();
+  const double length = length_of(vector);
   if (!std::isfinite(length)) throw InvalidArgument("the length of the vector overflows a double");
   return {.probes = {cosine_probe(std::move(vector), length)}, .limit = 1};
 }

@@ -58,6 +58,17 @@ template <int Power, Real Scalar>
   });
 }
 
+/// Whether a sum of squares lies far enough inside the range of a double to have lost nothing.
+inline bool is_sound(double squares) noexcept { return squares > 1e-280 && squares < 1e280; }
+
+/// The Euclidean length, at any scale.
+inline double length_of(const Eigen::VectorXd& vector) {
+  if (const double squares = vector.squaredNorm(); is_sound(squares)) return std::sqrt(squares);
+  double length = 0;
+  for (const double value : vector) length = value == 0 ? length : std::hypot(length, value);
+  return length;
+}
+
 /// The Euclidean length of each row, once its axes are multiplied by `scales`.
 template <Real Scalar>
 std::vector<double> row_lengths(Panel<const Scalar> rows, const Eigen::VectorXd& scales,
@@ -69,14 +80,9 @@ std::vector<double> row_lengths(Panel<const Scalar> rows, const Eigen::VectorXd&
     weighted_sums<2>(rows.middle_rows(share.begin, share.size()), weights.data(),
                      out + share.begin);
     for (Index i = share.begin; i < share.end; ++i) {
-      if (out[i] > 1e-280 && out[i] < 1e280) {
-        out[i] = std::sqrt(out[i]);
-      } else {  // the squares may have left the range of a double
-        const Eigen::VectorXd row = Eigen::VectorX<Scalar>::Map(rows.row(i), rows.cols)
-                                        .template cast<double>()
-                                        .cwiseProduct(scales);
-        out[i] = row.allFinite() ? row.stableNorm() : std::nan("");
-      }
+      const auto row = Eigen::VectorX<Scalar>::Map(rows.row(i), rows.cols);
+      out[i] = is_sound(out[i]) ? std::sqrt(out[i])
+                                : length_of(row.template cast<double>().cwiseProduct(scales));
     }
   });
   return lengths;

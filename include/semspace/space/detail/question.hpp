@@ -14,6 +14,8 @@
 
 namespace semspace::detail {
 
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+
 /// A vector to hold against rows. A row's *product* with it is
 /// row . vector / (the row's divisor * divisor).
 struct Probe {
@@ -33,19 +35,19 @@ inline Probe cosine_probe(Eigen::VectorXd vector, double length) {
 }
 
 /// Turns a row's products with a few probes into its score. No score may fall as a product rises,
-/// so that bounds on the products give a bound on the score. `ceiling` is such a bound for any row.
+/// so that bounds on the products give a bound on the score. No row whose first product is below
+/// `least_product(score)` reaches that score.
 template <class Q>
 concept Question = requires(const Q& question, Index row, std::array<double, Q::terms> products) {
   { question.probes } -> std::convertible_to<std::array<Probe, Q::terms>>;
   { question.excluded } -> std::convertible_to<std::vector<Index>>;  // in rising order
   { question.score(row, products) } -> std::same_as<double>;
-  { question.ceiling(products) } -> std::same_as<double>;
+  { question.least_product(0.0) } -> std::same_as<double>;
 };
 
 /// score = product + offset + shift_weight * shifts[row].
 struct LinearQuestion {
   static constexpr int terms = 1;
-  static constexpr double unlimited = std::numeric_limits<double>::infinity();
 
   std::array<Probe, terms> probes{};
   std::vector<Index> excluded{};
@@ -59,8 +61,9 @@ struct LinearQuestion {
     return shifts == nullptr ? unshifted : unshifted + shift_weight * shifts[row];
   }
 
-  [[nodiscard]] double ceiling(std::array<double, terms> products) const {
-    return shifts == nullptr ? score(0, products) : unlimited;
+  [[nodiscard]] double least_product(double score) const {
+    const double least = score - offset - 1e-15 * (std::abs(score) + std::abs(offset));
+    return shifts == nullptr && least > -limit ? least : -unlimited;
   }
 };
 
@@ -73,14 +76,12 @@ struct RatioQuestion {
   std::vector<Index> excluded{};
 
   [[nodiscard]] static double score(Index /*row*/, std::array<double, terms> cosines) {
-    return ceiling(cosines);
-  }
-
-  [[nodiscard]] static double ceiling(std::array<double, terms> cosines) {
     const auto moved = [](double cosine) { return (1 + std::clamp(cosine, -1.0, 1.0)) / 2; };
     constexpr double epsilon = 1e-6;  // as in gensim
     return moved(cosines[0]) * moved(cosines[1]) / (moved(-cosines[2]) + epsilon);
   }
+
+  [[nodiscard]] static double least_product(double /*score*/) { return -unlimited; }
 };
 
 }  // namespace semspace::detail

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -92,6 +95,8 @@ class Scan {
         codes.push_back(keys.emplace_back(sieve.key_for(probe)).codes);
       }
     }
+    // For each question, the least bound on its first product that is worth a look.
+    std::vector<float> cuts(questions_.size(), -std::numeric_limits<float>::infinity());
     static_assert(Sieve::max_probes % Q::terms == 0);
     std::array<StripBounds, Sieve::max_probes> bounds;
     for (Index strip = first_strip; strip < end_strip; ++strip) {
@@ -99,21 +104,24 @@ class Scan {
         const std::size_t count = std::min(bounds.size(), keys.size() - first);
         sieve.bound(strip, std::span(codes).subspan(first, count), bounds.data());
         for (std::size_t p = 0; p < count; p += Q::terms) {
-          score_survivors((first + p) / Q::terms, strip * strip_rows, &keys[first + p], &bounds[p]);
+          const std::size_t q = (first + p) / Q::terms;
+          if (bounds[p].highest < cuts[q]) continue;
+          score_survivors(q, strip * strip_rows, bounds[p].reaching(cuts[q]), &keys[first + p],
+                          &bounds[p]);
+          cuts[q] = keys[first + p].least_bound(questions_[q].least_product(best_[q].threshold()));
         }
       }
     }
   }
 
-  /// Gives an exact score to each row of a strip whose bound could still enter the top n.
-  void score_survivors(std::size_t q, Index first_row, const Sieve::Key* keys,
-                       const StripBounds* bounds) {
+  /// Gives an exact score to each of a strip's `candidates` that could still enter the top n.
+  void score_survivors(std::size_t q, Index first_row, std::uint64_t candidates,
+                       const Sieve::Key* keys, const StripBounds* bounds) {
     const Q& question = questions_[q];
     TopN& best = best_[q];
-    std::array<double, Q::terms> products;
-    for (int t = 0; t < Q::terms; ++t) products[t] = keys[t].product(bounds[t].highest);
-    if (question.ceiling(products) < best.threshold()) return;
-    for (int i = 0; i < strip_rows; ++i) {
+    for (; candidates != 0; candidates &= candidates - 1) {
+      const int i = std::countr_zero(candidates);
+      std::array<double, Q::terms> products;
       const Index row = first_row + i;
       for (int t = 0; t < Q::terms; ++t) products[t] = keys[t].product(bounds[t].rows[i]);
       if (question.score(row, products) < best.threshold() || !allowed(q, row)) continue;

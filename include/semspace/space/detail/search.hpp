@@ -17,6 +17,7 @@
 #include <semspace/core/progress.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/question.hpp>
 #include <semspace/space/detail/row_store.hpp>
 #include <semspace/space/detail/scan.hpp>
@@ -61,6 +62,14 @@ std::vector<TopN> search_group(const RowStore<Scalar>& rows, const Sieve* sieve,
   return std::move(found[0]);
 }
 
+template <std::invocable<Index> Ask>
+auto ask_range(const Ask& ask, Index begin, Index end) {
+  std::vector<std::invoke_result_t<Ask, Index>> questions;
+  questions.reserve(static_cast<std::size_t>(end - begin));
+  for (Index i = begin; i < end; ++i) questions.push_back(ask(i));
+  return questions;
+}
+
 /// The user's filter by position. For a batch, which threads share, it is evaluated beforehand.
 template <LabelType Label>
 RowFilter row_filter(const LabelIndex<Label>& labels, const SearchOptions<Label>& options,
@@ -92,10 +101,7 @@ std::vector<Ranking<Label>> search_each(const LabelIndex<Label>& labels,
   const auto plan = SearchPlan::of(rows, count, sieve != nullptr, threads);
   std::vector<Ranking<Label>> answers(static_cast<std::size_t>(count));
   const auto answer_group = [&](Index first) {
-    std::vector<Q> questions;
-    for (Index i = first; i < std::min(first + plan.group_size, count); ++i) {
-      questions.push_back(ask(i));
-    }
+    const auto questions = ask_range(ask, first, std::min(first + plan.group_size, count));
     auto found = search_group<Scalar, Q>(rows, sieve, questions, empty, filter, plan.row_parts);
     for (auto answer = answers.begin() + first; TopN & best : found) {
       *answer++ = std::move(best).ranked(labels);
@@ -130,6 +136,28 @@ Eigen::VectorXd all_scores(const RowStore<Scalar>& rows, const Q& question, int 
                    [&](Index row, double score) { scores[row] = score; });
   });
   return scores;
+}
+
+/// The exact scores of every row for each of the questions `ask(0)` to `ask(count - 1)`.
+template <Real Scalar, std::invocable<Index> Ask>
+DenseValues<Scalar> score_table(const RowStore<Scalar>& rows, Index count, const Ask& ask,
+                                int threads) {
+  constexpr Index band = 32;  // questions that a strip of rows serves while it is in the cache
+  auto table = uninitialized_values<Scalar>(count, rows.size());
+  const int used = SearchPlan::of(rows, count, false, threads).threads;
+  parallel_tasks((count + band - 1) / band, used, [&](Index task) {
+    const auto questions = ask_range(ask, task * band, std::min((task + 1) * band, count));
+    for (Index first = 0; first < rows.size(); first += strip_rows) {
+      const Index last = std::min(first + strip_rows, rows.size());
+      for (Index i = task * band; const auto& question : questions) {
+        for_each_score(rows, question, first, last, [&](Index row, double score) {
+          table(i, row) = static_cast<Scalar>(score);
+        });
+        ++i;
+      }
+    }
+  });
+  return table;
 }
 
 }  // namespace semspace::detail

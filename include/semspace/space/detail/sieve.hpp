@@ -1,9 +1,10 @@
 #pragma once
 
-#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <memory>
 #include <span>
 #include <vector>
@@ -48,6 +49,14 @@ class Sieve {
 
     /// Turns a bound from the kernel into one on the row's product with the probe.
     [[nodiscard]] double product(float bound) const { return (bound + centre_product) * length; }
+
+    /// The reverse, rounded down.
+    [[nodiscard]] float least_bound(double product) const {
+      const double bound = product / length - centre_product;
+      if (std::isnan(bound) || std::abs(bound) > 1e30)
+        return -std::numeric_limits<float>::infinity();
+      return static_cast<float>(bound - 1e-6 * std::abs(bound) - 1e-37);
+    }
   };
 
   /// Covers the whole strips of `rows`. `divisors` is empty or has one for each row.
@@ -75,7 +84,7 @@ class Sieve {
   [[nodiscard]] Index strips() const noexcept { return strips_; }
 
   [[nodiscard]] Key key_for(const Probe& probe) const {
-    const double length = probe.vector.stableNorm();
+    const double length = length_of(probe.vector);
     std::vector<float> unit(padded_size());
     Key key{.words = std::vector<std::int32_t>(padded_size() / axes_per_word),
             .codes = {},
@@ -84,7 +93,7 @@ class Sieve {
       Eigen::VectorXf::Map(unit.data(), centre_.size()) = (probe.vector / length).cast<float>();
       // The last terms cover the rounding of doubles, also in the exact score, and the underflow
       // of floats.
-      key.centre_product = centre_.dot(probe.vector / length) + 1e-10 * centre_.norm() + 1e-35;
+      key.centre_product = centre_.dot(probe.vector / length) + 1e-10 * length_of(centre_) + 1e-35;
     }
     std::vector<std::uint8_t> bytes(unit.size());
     const Rounding rounding = dispatch([&]<class Isa>(Isa) {
