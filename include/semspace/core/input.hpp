@@ -30,17 +30,14 @@ class Input {
   /// Borrows `stream`, which must outlive this object, and reads from its current position.
   Input(std::istream& stream,  // NOLINT(google-explicit-constructor)
         std::string name = "input stream")
-      : name_(std::move(name)), opener_([&stream] {
-          return std::shared_ptr<std::istream>(&stream, [](const std::istream*) {});
-        }) {}
+      : name_(std::move(name)), opener_(opener_of({&stream, [](const std::istream*) {}})) {}
 
   /// Takes over a temporary stream.
   template <std::derived_from<std::istream> Stream>
   Input(Stream&& stream,  // NOLINT(google-explicit-constructor)
         std::string name = "input stream")
       : name_(std::move(name)),
-        opener_(
-            [owned = std::make_shared<Stream>(std::forward<Stream>(stream))] { return owned; }) {}
+        opener_(opener_of(std::make_shared<Stream>(std::forward<Stream>(stream)))) {}
 
   /// A source of one's own, such as a decompressor. `can_reopen` promises that each call of
   /// `opener` starts again from the first byte.
@@ -64,6 +61,10 @@ class Input {
   }
 
  private:
+  static Opener opener_of(std::shared_ptr<std::istream> stream) {
+    return [stream = std::move(stream)] { return stream; };
+  }
+
   static std::shared_ptr<std::istream> open_file(const std::filesystem::path& path) {
     const auto refuse = [&](int code) {
       return FileError("cannot open " + path.string() + ": " +

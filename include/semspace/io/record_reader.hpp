@@ -45,8 +45,8 @@ class RecordReader {
     if (!has_header()) return;
     splitter_.split(layout_.header);  // Errors then call each column what the file calls it.
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (!cell_at(layout_.positions[i]).empty())
-        columns_[i].names = {std::string(cell_at(layout_.positions[i]))};
+      const auto called = cell_at(layout_.positions[i]);
+      if (!called.empty()) columns_[i].names = {std::string(called)};
     }
   }
 

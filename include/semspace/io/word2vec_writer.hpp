@@ -25,20 +25,24 @@ concept LabelledVectors = requires(const T& vectors) {
 
 namespace detail {
 
-template <LabelledVectors Vectors>
-LabelIndex<std::string> word2vec_labels(const Vectors& vectors,
-                                        const WriteVectorsOptions& options) {
-  require_at_least("the number of dimensions", vectors.values().cols(), 1);
-  return writable_labels(vectors.labels(), [&](std::string& text) {
+/// What the two formats share: the checks and the header. `write_body(writer, labels)` does the
+/// rest.
+template <LabelledVectors Vectors, class WriteBody>
+void write_word2vec(const Output& output, const Vectors& vectors,
+                    const WriteVectorsOptions& options, const WriteBody& write_body) {
+  const auto& values = vectors.values();
+  require_at_least("the number of dimensions", values.cols(), 1);
+  const auto labels = writable_labels(vectors.labels(), [&](std::string& text) {
     if (options.blank_as) std::ranges::replace_if(text, is_blank, *options.blank_as);
     if (std::ranges::any_of(text, [](char c) { return is_blank(c) || c == '\n'; })) {
       refuse_label(text, "a blank ends a label in word2vec's formats; set the blank_as option");
     }
   });
-}
-
-inline std::string word2vec_header(Index count, Index dimensions) {
-  return number_text(count) + ' ' + number_text(dimensions) + '\n';
+  require_finite_rows(labels, values);
+  ByteWriter writer(output);
+  writer.write(number_text(values.rows()) + ' ' + number_text(values.cols()) + '\n');
+  write_body(writer, labels);
+  writer.commit();
 }
 
 }  // namespace detail
@@ -49,12 +53,9 @@ template <LabelledVectors Vectors>
 void write_word2vec_text(const Output& output, const Vectors& vectors,
                          const WriteVectorsOptions& options = {}) {
   const auto& values = vectors.values();
-  const auto labels = detail::word2vec_labels(vectors, options);
-  detail::require_finite_rows(labels, values);
-  ByteWriter writer(output);
-  writer.write(detail::word2vec_header(values.rows(), values.cols()));
-  detail::write_labelled_rows(writer, labels, values, ' ', options.threads);
-  writer.commit();
+  detail::write_word2vec(output, vectors, options, [&](ByteWriter& writer, const auto& labels) {
+    detail::write_labelled_rows(writer, labels, values, ' ', options.threads);
+  });
 }
 
 /// The format holds floats, so only floats are accepted: rounding would move a Poincaré point near
@@ -66,17 +67,14 @@ template <LabelledVectors Vectors>
 void write_word2vec_binary(const Output& output, const Vectors& vectors,
                            const WriteVectorsOptions& options = {}) {
   const auto& values = vectors.values();
-  const auto labels = detail::word2vec_labels(vectors, options);
-  detail::require_finite_rows(labels, values);
-  ByteWriter writer(output);
-  writer.write(detail::word2vec_header(values.rows(), values.cols()));
-  detail::write_rows(writer, values.rows(), values.size(), 1, [&](Index row, std::string& bytes) {
-    const Eigen::RowVectorXf floats = values.row(row);
-    bytes.append(labels[row]).append(" ");
-    bytes.append(reinterpret_cast<const char*>(floats.data()), floats.size() * sizeof(float));
-    bytes += '\n';
+  detail::write_word2vec(output, vectors, options, [&](ByteWriter& writer, const auto& labels) {
+    detail::write_rows(writer, values.rows(), values.size(), 1, [&](Index row, std::string& bytes) {
+      const Eigen::RowVectorXf floats = values.row(row);
+      bytes.append(labels[row]).append(" ");
+      bytes.append(reinterpret_cast<const char*>(floats.data()), floats.size() * sizeof(float));
+      bytes += '\n';
+    });
   });
-  writer.commit();
 }
 
 }  // namespace semspace
