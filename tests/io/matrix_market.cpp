@@ -84,6 +84,13 @@ TEMPLATE_TEST_CASE("A large matrix survives Matrix Market exactly, on any thread
                     mentions("line " + last_line));
 }
 
+TEST_CASE("A matrix without columns can be written") {
+  const std::string text = "%%MatrixMarket matrix coordinate real general\n1 0 0\n";
+  std::ostringstream written;
+  ss::write_matrix_market(written, ss::read_matrix_market(text_input(text)));
+  CHECK(written.str() == text);
+}
+
 TEST_CASE("Label files must fit their matrix, and hold what is written") {
   const std::string matrix = "%%MatrixMarket matrix coordinate real general\n2 1 0\n";
   const auto read = [&](const std::string& rows) {

@@ -47,7 +47,7 @@ LabelIndex<std::string> writable_labels(const LabelIndex<Label>& labels, const A
 /// Only NaN and infinity survive a product with 0. Unlike Eigen's `allFinite`, this is vectorised.
 template <class Values>
 bool all_finite(const Values& values) {
-  return (values * typename Values::Scalar{0}).sum() == 0;
+  return values.size() == 0 || (values * typename Values::Scalar{0}).sum() == 0;
 }
 
 /// `values` is a dense or sparse Eigen matrix with a row for each label.
