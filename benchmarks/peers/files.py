@@ -10,7 +10,7 @@ import scipy.sparse
 from gensim.models import KeyedVectors
 
 FILES = harness.SCRATCH / "files"
-OURS = harness.ours("files", repeats=5, min_time=0.05)
+OURS = harness.ours("files", repeats=3, min_time=0.3)
 
 
 def compare(work, name, peer, run, last_row, repeats=3):
