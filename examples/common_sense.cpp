@@ -1,12 +1,16 @@
 // Common sense by SVD: a semantic network becomes a matrix, and its strongest axes predict facts
 // that nobody stated and tell which concepts are alike.
 
+#include <filesystem>
 #include <iostream>
 #include <string>
 
 #include <semspace/io/save/svd.hpp>
+#include <semspace/io/svg.hpp>
 #include <semspace/matrix/normalize.hpp>
 #include <semspace/network/matrices.hpp>
+#include <semspace/plot/scatter.hpp>
+#include <semspace/plot/singular_values.hpp>
 #include <semspace/reasoning/views.hpp>
 #include <semspace/space/print.hpp>
 #include <semspace/svd/svd.hpp>
@@ -54,6 +58,13 @@ void compare_fairly(const Facts& a, int axes, const std::string& subject) {
             << ss::similarity(f).row(subject).top(5);
 }
 
+void draw(const Factors& f, const std::filesystem::path& folder) {
+  std::filesystem::create_directories(folder);
+  ss::write_svg(folder / "singular-values.svg", ss::plot_singular_values(f));
+  ss::write_svg(folder / "concepts.svg", ss::plot_scatter(f.u, 0, f.s.size() > 1 ? 1 : 0));
+  std::cout << "\nsingular-values.svg and concepts.svg are in " << folder.string() << '\n';
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -62,8 +73,10 @@ int main(int argc, char** argv) {
   example::ModelFile model_file(program);
   int axes = 100;
   std::string subject;
+  std::string pictures;
   program.option("-k,--axes", &axes, "How many axes to keep");
   program.option("--concept", &subject, "What to ask about; by default pig, or a central concept");
+  program.option("--pictures", &pictures, "Draw the values and the first axes into this folder");
 
   return program.run(argc, argv, [&] {
     Facts a;  // stays empty if the SVD is loaded
@@ -80,5 +93,6 @@ int main(int argc, char** argv) {
     predict(f, a, subject);
     compare(f, subject);
     if (a.rows() > 0) compare_fairly(a, axes, subject);
+    if (!pictures.empty()) draw(f, pictures);
   });
 }
