@@ -94,3 +94,20 @@ TEST_CASE("Portable bytes give the label back, or an error") {
   CHECK_THROWS_WITH(ss::LabelTraits<short>::from_bytes(ss::LabelTraits<int>::bytes(70'000)),
                     mentions("70000"));
 }
+
+TEST_CASE("Indexes that were found equal differ once either grows") {
+  ss::LabelIndex<> a{"x", "y"};
+  ss::LabelIndex<> b{"x", "y"};
+  REQUIRE(a == b);
+  ss::LabelIndex<> copy = b;
+  a.add("a");
+  copy.add("copy");
+  b.add("b");
+  CHECK(a != b);
+  CHECK(copy != b);
+
+  const ss::LabelIndex<> other{"x", "y", "other"};
+  REQUIRE(a == ss::LabelIndex<>{"x", "y", "a"});
+  REQUIRE(other == ss::LabelIndex<>{"x", "y", "other"});
+  CHECK(a != other);
+}

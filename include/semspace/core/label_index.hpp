@@ -16,6 +16,7 @@
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/equality_mark.hpp>
 #include <semspace/core/detail/hash.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
@@ -118,9 +119,14 @@ class LabelIndex {
     return table_ == other.table_;
   }
 
-  /// The same labels in the same order.
+  /// The same labels in the same order. Tables that prove equal remember it, so that comparing
+  /// them again takes O(1).
   friend bool operator==(const LabelIndex& a, const LabelIndex& b) {
-    return a.shares_with(b) || std::ranges::equal(a, b);
+    if (a.size() != b.size()) return false;
+    if (a.empty() || a.shares_with(b) || a.table_->mark.matches(b.table_->mark)) return true;
+    if (!std::ranges::equal(a, b)) return false;
+    a.table_->mark.unite(b.table_->mark);
+    return true;
   }
 
  private:
@@ -135,6 +141,7 @@ class LabelIndex {
   struct Table {
     std::vector<Label> labels;
     std::vector<Slot> slots = std::vector<Slot>(8);
+    detail::EqualityMark mark;
 
     template <std::predicate<Slot> Matches>
     [[nodiscard]] std::size_t probe(std::uint32_t hash, Matches matches) const {
@@ -193,6 +200,7 @@ class LabelIndex {
     const Index position = size();
     Table& table = own_table();
     table.make_room(position + 1);
+    table.mark.clear();
     table.labels.push_back(std::move(label));
     table.place({hash, static_cast<std::int32_t>(position)});
     return position;

@@ -24,7 +24,7 @@ namespace detail {
 /// How many labels stand at the same positions in both, counting from the first.
 template <LabelType Label>
 Index common_prefix(const LabelIndex<Label>& a, const LabelIndex<Label>& b) {
-  return a.shares_with(b) ? a.size() : std::ranges::mismatch(a, b).in1 - a.begin();
+  return a == b ? a.size() : std::ranges::mismatch(a, b).in1 - a.begin();
 }
 
 /// The position in `held` of each label of `wanted`, or `absent`. Only the labels of the smaller
@@ -98,7 +98,7 @@ const Eigen::VectorX<Scalar>& values_on(const Vector<Label, Scalar>& v,
   return spare.values();
 }
 
-/// Two matrices on the union of their labels. Labels that agree are compared only once.
+/// Two matrices on the union of their labels.
 template <StoredMatrix M>
 std::pair<M, M> on_common_labels(const M& a, const M& b) {
   std::pair<M, M> both{a, b};

@@ -15,6 +15,7 @@ namespace detail {
 template <LabelType Label>
 LabelIndex<Label> stacked_labels(const LabelIndex<Label>& first, const LabelIndex<Label>& second) {
   LabelIndex<Label> all = first;
+  all.reserve(first.size() + second.size());
   for (const Label& label : second) {
     if (all.add(label) < first.size()) {
       throw InvalidArgument("both matrices have the label \"" + label_text(label) +
