@@ -11,4 +11,5 @@
 #include <semspace/io/save/reasoning.hpp>
 #include <semspace/io/save/space.hpp>
 #include <semspace/io/save/svd.hpp>
+#include <semspace/io/save/text.hpp>
 #include <semspace/io/save/vsa.hpp>

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -42,7 +41,7 @@ struct CooccurrenceOptions {
   WindowWeights weights = WindowWeights::flat;
   WindowSide side = WindowSide::both;
 
-  /// A word that makes up a share f of the corpus is kept with probability sqrt(subsample / f),
+  /// A word that is a share f of the kept tokens is kept with probability sqrt(subsample / f),
   /// where that is below 1 (Mikolov et al. 2013). 0 keeps every word.
   double subsample = 0;
 
@@ -81,9 +80,8 @@ class Subsampler {
   Subsampler(const Vocabulary& vocabulary, const CooccurrenceOptions& options)
       : random_(options.seed) {
     if (options.subsample == 0) return;
-    const auto& counts = vocabulary.counts();
-    const double threshold = options.subsample * std::accumulate(counts.begin(), counts.end(), 0.0);
-    for (const std::int64_t count : counts) {
+    const double threshold = options.subsample * static_cast<double>(vocabulary.kept_tokens());
+    for (const std::int64_t count : vocabulary.counts()) {
       chances_.push_back(count == 0 ? 1 : std::sqrt(threshold / static_cast<double>(count)));
     }
   }

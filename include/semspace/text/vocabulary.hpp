@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -50,6 +51,11 @@ class Vocabulary {
   /// Throws `UnknownLabel`.
   [[nodiscard]] std::int64_t count(std::string_view word) const {
     return counts_[words_.position(word)];
+  }
+
+  /// The sum of the counts.
+  [[nodiscard]] std::int64_t kept_tokens() const {
+    return std::reduce(counts_.begin(), counts_.end());
   }
 
   /// The length of the corpus, with the words that were left out.
@@ -109,8 +115,7 @@ inline Vocabulary build_vocabulary(const Corpus& corpus, const VocabularyOptions
   detail::require_at_least("min_count", options.min_count, 0);
   detail::require_at_least("max_words", options.max_words, 0);
   detail::WordCounter all = detail::count_every_word(corpus, options);
-  std::int64_t tokens = 0;
-  for (const std::int64_t count : all.counts) tokens += count;
+  const std::int64_t tokens = std::reduce(all.counts.begin(), all.counts.end());
 
   const auto forget = [&](std::string_view word) {
     if (const auto found = all.words.find(word)) all.counts[*found] = 0;

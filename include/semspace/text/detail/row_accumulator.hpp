@@ -67,7 +67,7 @@ class RowAccumulator {
   std::vector<double> sums_;
   std::vector<int> touched_;
   std::vector<std::uint64_t> marks_;
-  unsigned size_ = 0;
+  std::size_t size_ = 0;
 };
 
 /// A matrix whose row i has room for `sizes[i]` entries, which the caller must then write.

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
@@ -40,6 +41,7 @@ class Occurrences {
     }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     places_.resize(starts_.back() + look_ahead);
+    std::fill_n(places_.rbegin(), look_ahead, 0);
     for (Index at = end; at-- > begin;) {
       if (text[at] >= 0) places_[--starts_[text[at]]] = static_cast<std::uint32_t>(at);
     }
@@ -54,7 +56,7 @@ class Occurrences {
 
  private:
   std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> places_;
+  BulkVector<std::uint32_t> places_;
 };
 
 /// Takes a corpus as words' positions and negative breaks, and sums the windows round each word.
@@ -80,7 +82,7 @@ class WindowCounter {
   [[nodiscard]] SparseValues<double> finish() && {
     text_.push_back(text_break);
     count_until(std::ssize(text_));
-    text_ = std::vector<int>();
+    text_ = BulkVector<int>();
     const Index words = std::ssize(rows_);
     return join_rows(std::move(rows_), words, window_.divisor, threads_);
   }
@@ -142,7 +144,7 @@ class WindowCounter {
   Index least_chunk_;
   std::vector<SparseRow> rows_;
   Index entries_ = 0;
-  std::vector<int> text_{text_break};
+  BulkVector<int> text_{text_break};
   Index counted_ = 0;  // how much of `text_` is there only as context
 };
 

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/progress.hpp>
+#include <semspace/matrix/normalize.hpp>
+#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/space/embedding.hpp>
+#include <semspace/svd/svd.hpp>
+#include <semspace/text/cooccurrence.hpp>
+#include <semspace/text/corpus.hpp>
+#include <semspace/text/detail/scaled_factor.hpp>
+#include <semspace/text/ppmi.hpp>
+#include <semspace/text/vocabulary.hpp>
+
+namespace semspace {
+
+struct WordVectorOptions {
+  int dimensions = 300;  ///< Or the number of words, if that is smaller.
+
+  int window = 10;                                  ///< See `CooccurrenceOptions`.
+  int min_count = 10;                               ///< See `VocabularyOptions`.
+  int max_words = 0;                                ///< See `VocabularyOptions`.
+  std::vector<std::string> stop_words{};            ///< See `VocabularyOptions`.
+  WindowWeights weights = WindowWeights::harmonic;  ///< See `CooccurrenceOptions`.
+  WindowSide side = WindowSide::both;               ///< See `CooccurrenceOptions`.
+
+  /// See `CooccurrenceOptions`. If unset it is 2e-4, or as much more as spares every word that is
+  /// seen at most 1,000 times, because a small corpus has no evidence to throw away.
+  std::optional<double> subsample{};
+
+  double smoothing = 0.75;  ///< See `PpmiOptions`.
+  double shift = 1;         ///< See `PpmiOptions`.
+
+  /// Each axis is scaled by its singular value to this power, from 0 to 1.
+  double power = 0.5;
+
+  /// Adds each word's vector as a context, so that words that occur together are also near.
+  bool add_contexts = true;
+
+  /// See `SvdOptions`. Word vectors gain nothing from exact singular vectors.
+  double tolerance = 0.05;
+
+  std::uint64_t seed = 1;
+  int threads = 0;  ///< 0 uses every core.
+  ProgressCallback progress{};
+};
+
+namespace detail {
+
+/// The PPMI matrix. It is a function of its own so that the counts are freed before the SVD.
+inline SparseMatrix<std::string, std::string, float> word_associations(
+    const Corpus& corpus, const WordVectorOptions& options) {
+  CooccurrenceOptions counting{.window = options.window,
+                               .weights = options.weights,
+                               .side = options.side,
+                               .subsample = options.subsample.value_or(0),
+                               .seed = options.seed,
+                               .threads = options.threads,
+                               .progress = options.progress};
+  const PpmiOptions weighting{options.smoothing, options.shift, options.threads};
+  check_options(counting);
+  check_options(weighting);
+
+  const Vocabulary vocabulary = build_vocabulary(corpus, vocabulary_options(options));
+  require_words(vocabulary, options.min_count);
+  if (!options.subsample) {
+    counting.subsample = std::max(2e-4, 1000 / static_cast<double>(vocabulary.kept_tokens()));
+  }
+  const auto [counts, tokens] = count_windows(corpus, vocabulary, counting);
+  require_same_corpus(vocabulary.corpus_tokens(), tokens);
+  if (counts.entry_count() == 0) {
+    throw InvalidArgument("no line holds two words of the vocabulary; expected a sentence a line");
+  }
+  auto values = ppmi_values<float>(counts.values(), count_sums(counts), weighting);
+  if (values.nonZeros() == 0) {
+    throw InvalidArgument("no two words occur together more often than chance times the shift");
+  }
+  return {vocabulary.words(), vocabulary.words(), std::move(values)};
+}
+
+}  // namespace detail
+
+/// A vector for each word, the most frequent first: (U + V) S^power, where U S V' is the truncated
+/// SVD of the `ppmi` of the `cooccurrence` counts. A word that the axes hold nothing of, such as
+/// one without neighbours, gets zeros.
+///
+/// Throws `InvalidArgument` on a bad option, or if the corpus leaves nothing to learn from.
+inline Embedding<std::string, float> word_vectors(const Corpus& corpus,
+                                                  const WordVectorOptions& options = {}) {
+  detail::require_at_least("dimensions", options.dimensions, 1);
+  detail::require_at_least("tolerance", options.tolerance, 0);
+  if (!(options.power >= 0 && options.power <= 1)) {
+    throw InvalidArgument("power must be from 0 to 1, but is " +
+                          detail::number_text(options.power));
+  }
+  const auto a = detail::word_associations(corpus, options);
+  const auto f = svd(a, options.dimensions,
+                     {.tolerance = options.tolerance,
+                      .threads = options.threads,
+                      .seed = options.seed,
+                      .progress = options.progress});
+
+  Eigen::VectorXf scales = f.s.array().pow(static_cast<float>(options.power));
+  scales.tail(scales.size() - f.report.rank).setZero();  // those axes point anywhere
+  const detail::LineNorms lengths = detail::line_norms(a.values());
+  DenseValues<float> vectors = detail::uninitialized_values<float>(a.rows(), scales.size());
+  vectors.setZero();
+  detail::add_scaled_factor(vectors, f.u.values(), scales, f.s, lengths.rows, options.threads);
+  if (options.add_contexts) {
+    detail::add_scaled_factor(vectors, f.v.values(), scales, f.s, lengths.cols, options.threads);
+  }
+  return {a.row_labels(), std::move(vectors), options.threads};
+}
+
+}  // namespace semspace
