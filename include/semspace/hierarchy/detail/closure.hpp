@@ -54,9 +54,11 @@ inline Closure find_closure(const Adjacency& up, const Levels& levels, Index lim
       reach(parent);
     }
     // Below a single parent, only the last entry is out of place.
-    const auto unsorted = std::ranges::is_sorted_until(found);
-    std::sort(unsorted, found.end());
-    std::ranges::inplace_merge(found, unsorted);
+    if (const auto stray = std::ranges::is_sorted_until(found); found.end() - stray == 1) {
+      std::rotate(std::upper_bound(found.begin(), stray, *stray), stray, found.end());
+    } else if (stray != found.end()) {
+      std::ranges::sort(found);
+    }
     require_closure_within(by_turn.arcs() + std::ssize(found), limit);
     turn[node] = by_turn.nodes();
     by_turn.append(found);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include <semspace/hierarchy/adjacency.hpp>
@@ -37,8 +38,8 @@ inline Levels find_levels(const Adjacency& up) {
       if (hubs.empty()) {
         levels.before_cycle = next;
         hubs.resize(nodes);
-        std::iota(hubs.rbegin(), hubs.rend(), 0);
-        std::ranges::stable_sort(hubs, {}, [&](Node node) { return down[node].size(); });
+        std::iota(hubs.begin(), hubs.end(), 0);
+        std::ranges::sort(hubs, {}, [&](Node node) { return std::pair(down[node].size(), -node); });
       }
       while (waiting_for[hubs.back()] == 0) hubs.pop_back();
       place(hubs.back());
