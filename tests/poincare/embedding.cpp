@@ -18,7 +18,7 @@ ss::PoincareEmbedding<> small_ball() {
 }  // namespace
 
 TEST_CASE("a ball answers by label") {
-  using Names = std::vector<std::string>;
+  using Labels = std::vector<std::string>;
   const auto ball = small_ball();
   CHECK(ball.distance("animal", "dog") == Approx(std::log(3)));
   CHECK(ball.depth("puppy") == Approx(std::log(19)));
@@ -29,14 +29,14 @@ TEST_CASE("a ball answers by label") {
   CHECK(ball.kind_of("animal", "dog") == Approx(-501 * std::log(3)));
   CHECK(ball.distances("dog")("cat") == Approx(ball.distance("dog", "cat")));
 
-  CHECK(labels_of(ball.nearest("dog", 10)) == Names{"animal", "puppy", "cat"});
-  CHECK(labels_of(ball.nearest(Eigen::Vector2d(0.5, 0), 1)) == Names{"dog"});
+  CHECK(labels_of(ball.nearest("dog", 10)) == Labels{"animal", "puppy", "cat"});
+  CHECK(labels_of(ball.nearest(Eigen::Vector2d(0.5, 0), 1)) == Labels{"dog"});
   CHECK(ball.nearest("dog", 0).empty());
   CHECK(ball.rank("dog", "cat") == 3);
-  CHECK(labels_of(ball.nearer_than("dog", "cat")) == Names{"animal", "puppy"});
-  CHECK(labels_of(ball.likely_ancestors("puppy", 2)) == Names{"dog", "animal"});
+  CHECK(labels_of(ball.nearer_than("dog", "cat")) == Labels{"animal", "puppy"});
+  CHECK(labels_of(ball.likely_ancestors("puppy", 2)) == Labels{"dog", "animal"});
   CHECK(ball.likely_ancestors("animal", 2).empty());
-  CHECK(labels_of(ball.likely_descendants("dog", 5)) == Names{"puppy", "cat"});
+  CHECK(labels_of(ball.likely_descendants("dog", 5)) == Labels{"puppy", "cat"});
 }
 
 TEST_CASE("the threaded search agrees with sorting every distance") {
@@ -54,6 +54,10 @@ TEST_CASE("the threaded search agrees with sorting every distance") {
     CHECK(found[i].score == Approx(expected[i]).epsilon(1e-12));
     CHECK(found[i].score == Approx(ball.distance(0, found[i].label)).epsilon(1e-12));
   }
+
+  const auto all = ball.likely_descendants(0, size);
+  CHECK(ball.likely_descendants(0, 20) == ss::Ranking<int>(all.begin(), all.begin() + 20));
+  CHECK(all[0].score == Approx(ball.depth(all[0].label) - ball.distance(0, all[0].label)));
 }
 
 TEST_CASE("a ball names the label or the point that it cannot take") {

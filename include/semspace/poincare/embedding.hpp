@@ -1,10 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <concepts>
-#include <limits>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -43,6 +40,7 @@ class PoincareEmbedding {
       : PoincareEmbedding(Matrix(std::move(labels), std::move(values))) {}
 
   explicit PoincareEmbedding(Matrix points) : points_(std::move(points)), gaps_(size()) {
+    if (size() > 0) detail::require_at_least("dimensions", dimensions(), 1);
     for (Index i = 0; i < size(); ++i) {
       gaps_[i] = rim_gap(row(i));
       if (gaps_[i] > 0) continue;
@@ -140,10 +138,15 @@ class PoincareEmbedding {
                                                   int threads = 0) const {
     const Index self = at(label);
     const BallVectorView from = row(self);
-    return best(n, threads, [&](Index i, TopN& top) {
+    // Ranked by exp(score). Most fail on its bound from exp(depth) < 4 / gap and exp(d) > 2 excess.
+    auto found = best(n, threads, [&](Index i, TopN& top) {
       if (gaps_[i] >= gaps_[self]) return;
-      top.offer(i, depth_at(i) - detail::distance_of_excess(spread(from, i) / gaps_[self]));
+      const double excess = spread(from, i) / gaps_[self];
+      if (top.threshold() * gaps_[i] * excess > 2.001) return;
+      top.offer(i, std::exp(depth_at(i) - detail::distance_of_excess(excess)));
     });
+    for (auto& entry : found) entry.score = std::log(entry.score);
+    return found;
   }
 
  private:

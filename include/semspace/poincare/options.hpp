@@ -32,7 +32,7 @@ enum class PoincareSteps : std::uint8_t {
 
 struct PoincareOptions {
   int dimensions = 10;  ///< At least 2.
-  int epochs = 0;       ///< 0 chooses from 100 to 400, more for fewer nodes.
+  int epochs = 0;       ///< 0 chooses from 100 to 400, more for a smaller input.
   std::uint64_t seed = 1;
   int threads = 0;  ///< 0 is every core. The result does not depend on it.
   /// Called after each epoch. If it returns false, the points so far are returned.

@@ -90,9 +90,10 @@ PoincareEmbedding<Label> update_poincare(const PoincareEmbedding<Label>& ball,
     }
   }
 
+  const Adjacency& pairs = after.closure().lists();
   options.dimensions = static_cast<int>(ball.dimensions());
-  if (options.epochs == 0) options.epochs = detail::automatic_epochs(after.size()) / 4;
-  return {after.labels(), detail::fit_points(after.closure().lists(), origins, std::move(options))};
+  if (options.epochs == 0) options.epochs = detail::automatic_epochs(pairs) / 4;
+  return {after.labels(), detail::fit_points(pairs, origins, std::move(options))};
 }
 
 }  // namespace semspace

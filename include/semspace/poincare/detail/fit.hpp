@@ -24,8 +24,9 @@ struct Origin {
 };
 
 /// Quality depends on the epochs and hardly on the size; small inputs get more as they are cheap.
-inline int automatic_epochs(Index nodes) {
-  return static_cast<int>(std::clamp<Index>(12'000'000 / std::max<Index>(nodes, 1), 100, 400));
+inline int automatic_epochs(const Adjacency& pairs) {
+  const Index work = 1 + 30 * Index{pairs.nodes()} + pairs.arcs();
+  return static_cast<int>(std::clamp<Index>(400'000'000 / work, 100, 400));
 }
 
 /// In few dimensions a long step jumps over a neighbour, and there is no way round it to come back.
@@ -60,7 +61,7 @@ inline TrainingPoints starting_points(const TrainingGraph& graph, std::span<cons
 inline DenseValues<double> fit_points(const Adjacency& pairs, std::span<const Origin> origins,
                                       PoincareOptions options) {
   validate(options);
-  if (options.epochs == 0) options.epochs = automatic_epochs(pairs.nodes());
+  if (options.epochs == 0) options.epochs = automatic_epochs(pairs);
   if (options.rate == 0) options.rate = automatic_rate(options.dimensions);
   const TrainingGraph graph(pairs);
   std::vector<Origin> renumbered(graph.size());

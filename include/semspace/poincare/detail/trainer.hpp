@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
@@ -16,6 +15,7 @@
 #include <semspace/poincare/detail/layout.hpp>
 #include <semspace/poincare/detail/negatives.hpp>
 #include <semspace/poincare/detail/optimizer.hpp>
+#include <semspace/poincare/detail/post.hpp>
 #include <semspace/poincare/detail/training_graph.hpp>
 #include <semspace/poincare/detail/visit.hpp>
 #include <semspace/poincare/options.hpp>
@@ -44,13 +44,14 @@ class Trainer {
         negatives_(graph, options),
         optimizer_(points) {
     choose_samples();
-    batch_ = adaptive() ? Index{8192} : std::clamp<Index>(pairs_ / 512, 1, 512);
-    threads_ = threads_for(std::min(batch_, std::ssize(samples_)) * 200, options.threads);
-    workers_.resize(threads_);
-    for (Worker& worker : workers_) {
-      worker.seen.resize(graph.size());
-      worker.post.resize(threads_);
-    }
+    // An adaptive batch only bounds the post. A plain one is also how stale a gradient may be.
+    const Index samples = std::max<Index>(std::ssize(samples_), 1);
+    const Index springs_each = pairs_ / samples + negatives_.most();
+    batch_ = adaptive() ? std::max<Index>(400'000 / springs_each, 64)
+                        : std::clamp<Index>(pairs_ / 512, 1, 512);
+    threads_ = threads_for(std::min(batch_, samples) * springs_each * 5, options.threads);
+    workers_.resize(threads_, {.visit = {}, .seen = std::vector<Negatives::Seen>(graph.size())});
+    post_ = Post(threads_);
   }
 
   /// Looks for rivals without moving, so that a good embedding is not disturbed by first steps
@@ -77,14 +78,9 @@ class Trainer {
     Node first;  // A stretch of the node's related list.
     Node count;
   };
-  // Aligned, so that two threads do not write to one cache line.
-  struct alignas(128) Mailbox {
-    std::vector<Spring> springs;
-  };
   struct alignas(128) Worker {
     Visit visit;
     std::vector<Negatives::Seen> seen;
-    std::vector<Mailbox> post;  // By the thread that owns the target.
     double loss = 0;
   };
 
@@ -116,33 +112,20 @@ class Trainer {
     for (std::span<const Sample> left = samples_; !left.empty();) {
       const auto batch = left.first(std::min(batch_, std::ssize(left)));
       left = left.subspan(batch.size());
-      for_each_share(batch,
-                     [&]<class Isa>(Isa, int thread, Sample sample) __attribute__((always_inline)) {
-                       Worker& worker = workers_[thread];
-                       meet<Isa>(worker.visit, sample, worker.seen, seed);
-                       if (rate == 0) return;
-                       if (ranking) {
-                         learn<Isa, RankingLoss>(worker);
-                       } else {
-                         learn<Isa, SoftmaxLoss>(worker);
-                       }
-                     });
-      for_each_posted([&]<class Isa>(Isa, const Spring& spring)
-                          __attribute__((always_inline)) { optimizer_.add<Isa>(spring); });
-      if (!adaptive()) {
-        for_each_posted([&]<class Isa>(Isa, const Spring& spring) __attribute__((always_inline)) {
-          optimizer_.plain_step<Isa>(spring.target, step);
+      parallel_shares(std::ssize(batch), threads_, [&](Share share) {
+        dispatch([&]<class Isa>(Isa) {
+          for (const Sample sample : batch.subspan(share.begin, share.size())) {
+            meet<Isa>(workers_[share.part], sample, seed);
+            if (rate > 0 && ranking) learn<Isa, RankingLoss>(share.part);
+            if (rate > 0 && !ranking) learn<Isa, SoftmaxLoss>(share.part);
+          }
         });
-      }
-      for (Worker& worker : workers_) {
-        for (Mailbox& mailbox : worker.post) mailbox.springs.clear();
-      }
-    }
-    if (adaptive() && rate > 0) {
-      for_each_share(movable_, [&]<class Isa>(Isa, int, Node node) __attribute__((always_inline)) {
-        optimizer_.adaptive_step<Isa>(node, step);
       });
+      add_up_post();
+      if (!adaptive()) take_plain_steps(step);
+      post_.clear();
     }
+    if (adaptive() && rate > 0) take_adaptive_steps(step);
     negatives_.finish_epoch();
 
     double loss = 0;
@@ -150,22 +133,13 @@ class Trainer {
     return loss / static_cast<double>(std::max<Index>(pairs_, 1));
   }
 
-  template <std::ranges::random_access_range Items, class Body>
-  void for_each_share(const Items& items, const Body& body) {
-    parallel_shares(std::ssize(items), threads_, [&](Share share) {
-      dispatch([&](auto isa) {
-        for (Index i = share.begin; i < share.end; ++i) body(isa, share.part, items[i]);
-      });
-    });
-  }
-
   // Draws the negatives, and measures the distance to them and to the related nodes.
   template <class Isa>
-  [[gnu::always_inline]] void meet(Visit& visit, Sample sample, std::span<Negatives::Seen> seen,
-                                   std::uint64_t seed) {
+  [[gnu::always_inline]] void meet(Worker& worker, Sample sample, std::uint64_t seed) {
+    Visit& visit = worker.visit;
     const auto [node, first, count] = sample;
     visit.begin(node, graph_.related[node].subspan(first, count), negatives_.most());
-    negatives_.draw(visit, Random(seed, Index{first} << 32 | node), seen);
+    negatives_.draw(visit, Random(seed, Index{first} << 32 | node), worker.seen);
     const RowMath<Isa> math{points_.rows.width()};
     const double* const x = points_.rows[node];
     const double half_gap = points_.gaps[node] / 2;
@@ -179,11 +153,11 @@ class Trainer {
   }
 
   template <class Isa, class Loss>
-  [[gnu::always_inline]] void learn(Worker& worker) {
+  [[gnu::always_inline]] void learn(int thread) {
     constexpr double negligible_weight = 1e-4;
-    Visit& visit = worker.visit;
+    Visit& visit = workers_[thread].visit;
     Loss::template differentiate<Isa>(visit);
-    if (options_.progress) worker.loss += Loss::value(visit);
+    if (options_.progress) workers_[thread].loss += Loss::value(visit);
 
     const Node node = visit.node;
     const double quarter_gap = points_.gaps[node] / 4;
@@ -192,32 +166,43 @@ class Trainer {
       const Node other = visit.others[i];
       Spring spring{node, other, visit.slope[i] / (quarter_gap * points_.gaps[other]),
                     static_cast<float>(visit.squared[i]), static_cast<float>(visit.weight[i])};
-      if (!adaptive()) {
-        post(worker, spring);
-      } else if (moves_[node] != 0) {
+      if (moves_[node] != 0 && adaptive()) {
         optimizer_.add<Isa>(spring);  // No other thread has a sample of this node.
+      } else if (moves_[node] != 0) {
+        post_.send(thread, spring);
       }
       std::swap(spring.target, spring.source);
-      post(worker, spring);
+      if (moves_[other] != 0) post_.send(thread, spring);
     }
   }
 
-  [[gnu::always_inline]] void post(Worker& sender, const Spring& spring) const {
-    if (moves_[spring.target] != 0) sender.post[owner_of(spring.target)].springs.push_back(spring);
-  }
-
-  // Runs of 64 nodes, scattered over the threads so that each has a share of every batch.
-  [[nodiscard, gnu::always_inline]] std::size_t owner_of(Node node) const {
-    const std::uint32_t scattered = (static_cast<std::uint32_t>(node) / 64) * 0x9e3779b9U;
-    return std::uint64_t{scattered} * workers_.size() >> 32U;
-  }
-
-  template <class Body>
-  void for_each_posted(const Body& body) {
+  void add_up_post() {
     parallel_tasks(threads_, threads_, [&](Index owner) {
-      dispatch([&](auto isa) {
-        for (const Worker& sender : workers_) {
-          for (const Spring& spring : sender.post[owner].springs) body(isa, spring);
+      dispatch([&]<class Isa>(Isa) {
+        for (int sender = 0; sender < threads_; ++sender) {
+          for (const Spring& spring : post_.between(sender, owner)) optimizer_.add<Isa>(spring);
+        }
+      });
+    });
+  }
+
+  void take_plain_steps(double step) {
+    parallel_tasks(threads_, threads_, [&](Index owner) {
+      dispatch([&]<class Isa>(Isa) {
+        for (int sender = 0; sender < threads_; ++sender) {
+          for (const Spring& spring : post_.between(sender, owner)) {
+            optimizer_.plain_step<Isa>(spring.target, step);
+          }
+        }
+      });
+    });
+  }
+
+  void take_adaptive_steps(double step) {
+    parallel_shares(std::ssize(movable_), threads_, [&](Share share) {
+      dispatch([&]<class Isa>(Isa) {
+        for (Index i = share.begin; i < share.end; ++i) {
+          optimizer_.adaptive_step<Isa>(movable_[i], step);
         }
       });
     });
@@ -235,6 +220,7 @@ class Trainer {
   Negatives negatives_;
   Optimizer optimizer_;
   std::vector<Worker> workers_;
+  Post post_{1};
 };
 
 }  // namespace semspace::detail
