@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -119,7 +121,7 @@ TEST_CASE("A training row or column folds in to its own vector") {
   CHECK(more_cols.v.row(7).values().isApprox(f.v.row(1005).values(), 1e-7));
   if (center) CHECK(more_cols.col_means[120] == Approx(a.col(1005).values().mean()));
   CHECK_FALSE(f.u.row_labels().contains("twin"));
-  CHECK_THROWS_WITH(ss::with_rows(f, a), mentions("already has"));
+  CHECK_THROWS_WITH(ss::with_rows(f, a), mentions(a.row_labels()[0]));
 }
 
 TEST_CASE("Progress rises to its total, and can stop the work") {

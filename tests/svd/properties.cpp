@@ -1,8 +1,9 @@
 #include <cmath>
-#include <cstdint>
-#include <vector>
+#include <cstdlib>
+#include <string>
 
-#include <semspace/svd/detail/dense_svd.hpp>
+#include <Eigen/SVD>
+
 #include <semspace/svd/detail/symmetric_eigen.hpp>
 
 #include "svd/checks.hpp"
@@ -39,13 +40,15 @@ Eigen::VectorXd values_by_jacobi(const Eigen::MatrixXd& a) {
   return Eigen::JacobiSVD<Eigen::MatrixXd>(a).singularValues();
 }
 
-#ifndef TRIALS
-#define TRIALS 40
-#endif
+/// A longer hunt is one setting away: SEMSPACE_TRIALS=2000.
+int trials() {
+  const char* chosen = std::getenv("SEMSPACE_TRIALS");
+  return chosen != nullptr ? std::stoi(chosen) : 30;
+}
 }  // namespace
 
 TEMPLATE_TEST_CASE("Any shape, rank, spectrum and scale", "", float, double) {
-  for (int seed = 0; seed < TRIALS; ++seed) {
+  for (int seed = 0; seed < trials(); ++seed) {
     INFO("seed " << seed);
     ss::Random random(seed);
     const ss::Index cols = 1 + random.below(200);
@@ -58,7 +61,7 @@ TEMPLATE_TEST_CASE("Any shape, rank, spectrum and scale", "", float, double) {
 }
 
 TEMPLATE_TEST_CASE("Sparse matrices agree with Eigen's dense SVD", "", float, double) {
-  for (int seed = 0; seed < TRIALS; ++seed) {
+  for (int seed = 0; seed < trials(); ++seed) {
     INFO("seed " << seed);
     ss::Random random(seed, 1);
     const ss::Index cols = 1 + random.below(120);

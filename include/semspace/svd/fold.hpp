@@ -7,12 +7,12 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/parallel.hpp>
-#include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/stack.hpp>
 #include <semspace/svd/result.hpp>
 
 // New rows and columns on the axes of a finished SVD, which stay as they are.
@@ -63,22 +63,6 @@ DenseMatrix<Label, Axis, Scalar> fold(const SparseMatrix<Label, Shared, Scalar>&
   return {x.row_labels(), std::move(folded)};
 }
 
-/// `factor` with the rows of `more` below it.
-template <LabelType Label, Real Scalar>
-DenseMatrix<Label, Axis, Scalar> extend_factor(const DenseMatrix<Label, Axis, Scalar>& factor,
-                                               const DenseMatrix<Label, Axis, Scalar>& more) {
-  LabelIndex<Label> labels = factor.row_labels();
-  for (const Label& label : more.row_labels()) {
-    if (labels.add(label) < factor.rows()) {
-      throw InvalidArgument("the SVD already has the label \"" + label_text(label) + '"');
-    }
-  }
-  DenseValues<Scalar> values = uninitialized_values<Scalar>(labels.size(), factor.cols());
-  values.topRows(factor.rows()) = factor.values();
-  values.bottomRows(more.rows()) = more.values();
-  return {std::move(labels), std::move(values)};
-}
-
 }  // namespace detail
 
 /// The rows of U that `rows` would have: x V / s, with columns matched by label. A row of the
@@ -105,7 +89,7 @@ template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 Svd<RowLabel, ColLabel, Scalar> with_rows(Svd<RowLabel, ColLabel, Scalar> f,
                                           const SparseMatrix<RowLabel, ColLabel, Scalar>& rows,
                                           const FoldOptions& options = {}) {
-  f.u = detail::extend_factor(f.u, fold_rows(f, rows, options));
+  f.u = stack_rows(f.u, fold_rows(f, rows, options));
   return f;
 }
 
@@ -114,7 +98,7 @@ template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 Svd<RowLabel, ColLabel, Scalar> with_cols(Svd<RowLabel, ColLabel, Scalar> f,
                                           const SparseMatrix<RowLabel, ColLabel, Scalar>& cols,
                                           const FoldOptions& options = {}) {
-  f.v = detail::extend_factor(f.v, fold_cols(f, cols, options));
+  f.v = stack_rows(f.v, fold_cols(f, cols, options));
   if (f.col_means.size() == 0) return f;
   Eigen::VectorXd sums = Eigen::VectorXd::Zero(cols.cols());
   for (Index i = 0; i < cols.rows(); ++i) {

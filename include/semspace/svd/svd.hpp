@@ -63,7 +63,7 @@ auto labelled_dense_svd(const LabelIndex<RowLabel>& rows, const LabelIndex<ColLa
 /// The k largest singular values of `a` and their vectors, or all of them if there are fewer.
 ///
 /// The result is measured against `a` before it is returned: every residual is within the
-/// tolerance. Beside the result it takes at most one copy of `a`, and about 6 k + 100 vectors of
+/// tolerance. Beside the result it takes at most one copy of `a`, and about 3 k + 100 vectors of
 /// the shorter side.
 ///
 /// Throws `InvalidArgument` for k < 1, a matrix without rows or columns, or an entry that is not

@@ -6,6 +6,18 @@
 
 namespace semspace::detail {
 
+template <class T, int Bytes>
+struct LanesOf {
+  using Type [[gnu::vector_size(Bytes)]] = T;
+};
+
+// GCC keeps a vector of one lane in memory, not in a register.
+template <class T, int Bytes>
+  requires(Bytes == sizeof(T))
+struct LanesOf<T, Bytes> {
+  using Type = T;
+};
+
 /// `Bytes` bytes of `T` in one register. `lanes` is a GCC vector, on which the usual operators
 /// act lane by lane. It is wrapped because passing a bare wide vector changes a function's ABI.
 ///
@@ -13,7 +25,7 @@ namespace semspace::detail {
 template <class T, int Bytes>
   requires std::is_arithmetic_v<T>
 struct Pack {
-  using Lanes [[gnu::vector_size(Bytes)]] = T;
+  using Lanes = typename LanesOf<T, Bytes>::Type;
   static constexpr int size = Bytes / static_cast<int>(sizeof(T));
 
   Lanes lanes;
@@ -35,7 +47,7 @@ struct Pack {
   /// Adds halves to halves, in log2(size) steps.
   [[nodiscard, gnu::always_inline]] T sum() const noexcept {
     if constexpr (size == 1) {
-      return lanes[0];
+      return lanes;
     } else if constexpr (size == 2) {
       return static_cast<T>(lanes[0] + lanes[1]);
     } else {

@@ -55,7 +55,7 @@ GramEigenvectors<Scalar> find_gram_eigenvectors(SvdProblem<Scalar>& problem,
                                                 const LanczosPlan& plan) {
   const Index k = problem.k;
   Workspace<Scalar> memory;
-  const auto room = RowVectors<Scalar>::allocate(memory, plan.room, plan.length, problem.threads);
+  const auto room = RowVectors<Scalar>::allocate(memory, plan.room, plan.length, plan.threads);
   GramEigenvectors<Scalar> result;
   std::vector<double>& values = result.values;
   const auto bound = [&] { return values.back() + problem.allowed_residual(values.back()); };

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
 
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 #include <semspace/svd/detail/workspace.hpp>
@@ -13,27 +12,30 @@
 
 namespace semspace::detail {
 
-inline double knob(const char* name, double otherwise) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : otherwise;
+/// The widest block that pays. A wider one reads the matrix less often for each vector, but needs
+/// more vectors to converge, so it suits a large k and a dense matrix.
+inline Index choose_block(const OperatorInfo& a, Index k) {
+  const Index weight = k * (a.entries / a.cols);
+  if (k >= 32 && weight >= 4000) return max_block;
+  if (k >= 8 && weight >= 400) return 8;
+  return a.cols >= 64 && (k > 4 || weight >= 40) ? 4 : 2;
 }
 
 struct LanczosPlan {
-  LanczosPlan(const OperatorInfo& a, Index k) : length(a.cols), entries(a.entries) {
-    // A wider block reads the matrix less often, but needs a larger basis to converge.
-    const Index density = entries / length;
-    block = k * density >= 4000 ? 16 : k * density >= 400 ? 8 : 4;
-    block = knob("BLOCK", block);
-    room = std::min<Index>(length, knob("RK", 5) * k + knob("R0", 64) + block);
-  }
-
-  /// Whether a basis has space to work in. If not, the problem is small or nearly full.
-  [[nodiscard]] bool fits(Index k) const { return length >= 2 * k + 6 * block; }
+  LanczosPlan(const OperatorInfo& a, Index k, int thread_limit)
+      : length(a.cols),
+        entries(a.entries),
+        block(choose_block(a, k)),
+        room(std::min(length, 2 * k + k / 4 + 4 * block + 32)),
+        threads(threads_for(length * room / 8, thread_limit)),
+        fits(length >= 2 * k + 3 * block) {}
 
   Index length;
   Index entries;
   Index block;  ///< Vectors for each product with the matrix.
-  Index room;   ///< Vectors in memory.
+  Index room;   ///< Vectors in memory. With more, orthogonalising costs more than restarts do.
+  int threads;  ///< One if the basis fits a core's cache, since a second core would only move it.
+  bool fits;    ///< Whether the basis has space to work in. If not, k is nearly the full size.
 };
 
 /// When to test for convergence. A test solves a dense eigenproblem, which can cost many steps, so
@@ -51,7 +53,8 @@ class CheckSchedule {
   Index plan_next(Index work, Index basis_size, Index missing) {
     double work_per_value = 2;
     if (missing < last_missing_) {
-      work_per_value = static_cast<double>(work - last_work_) / (last_missing_ - missing);
+      work_per_value =
+          static_cast<double>(work - last_work_) / static_cast<double>(last_missing_ - missing);
     }
     const auto predicted = static_cast<Index>(std::min(work_per_value, 4.0) * missing);
     due_ = work + std::max(predicted, check_cost(basis_size));

@@ -103,8 +103,8 @@ template <Real Scalar>
 SvdSolution<Scalar> solve_svd(TallOperator<Scalar>& a, Index k, const SvdOptions& options) {
   SvdProblem<Scalar> problem(a, k, options);
   problem.report_progress();
-  const LanczosPlan plan(a.info(), problem.k);
-  auto f = plan.fits(problem.k) ? solve_iteratively(problem, plan) : solve_densely(problem);
+  const LanczosPlan plan(a.info(), problem.k, problem.threads);
+  auto f = plan.fits ? solve_iteratively(problem, plan) : solve_densely(problem);
   if (!(f.residual <= problem.tolerance)) {
     throw ConvergenceError("svd reached a residual of " + number_text(f.residual) +
                            ", above the tolerance of " + number_text(problem.tolerance));

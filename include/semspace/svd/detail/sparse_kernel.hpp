@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numeric>
+#include <span>
 
 #include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
@@ -36,18 +38,36 @@ template <class Lanes, int Width, Real T>
   return even;
 }
 
-/// Over the rows [first, last): u = A x, y += A' u, or y += A'A x. Here x and y are interleaved,
+/// The rows in an order that puts those of equal length side by side, because the end of a short
+/// row is otherwise a mispredicted branch. Rows move only within a window that stays in cache.
+template <Real T>
+void order_by_length(const SparseValues<T>& a, int first, int last, int* order) {
+  constexpr int window = 512;
+  constexpr int longest = 31;
+  const int* starts = a.outerIndexPtr();
+  const auto length = [&](int row) { return std::min(starts[row + 1] - starts[row], longest); };
+  for (int begin = first, end = 0; begin < last; begin = end) {
+    end = begin + std::min(window, last - begin);
+    std::array<int, longest + 1> next{};
+    for (int row = begin; row < end; ++row) ++next[length(row)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), begin);
+    for (int row = begin; row < end; ++row) order[next[length(row)]++] = row;
+  }
+}
+
+/// Over the given rows: u = A x, y += A' u, or y += A'A x. Here x and y are interleaved,
 /// and u may have fewer than `Width` columns.
 template <SparseProduct Product, int Width, class Isa, Real T, class Long>
-[[gnu::always_inline]] inline void multiply_rows(const SparseValues<T>& a, Index first, Index last,
-                                                 const T* x, Panel<Long> u, T* y) {
+[[gnu::always_inline]] inline void multiply_rows(const SparseValues<T>& a,
+                                                 std::span<const int> rows, const T* x,
+                                                 Panel<Long> u, T* y) {
   using Lanes = Interleaved<T, Width, Isa::bytes>;
   const int* starts = a.outerIndexPtr();
   const int* cols = a.innerIndexPtr();
   const T* values = a.valuePtr();
   const bool whole = u.cols == Width;
   std::array<T, Width> padded{};
-  for (Index row = first; row < last; ++row) {
+  for (const Index row : rows) {
     const Index begin = starts[row];
     const Index end = starts[row + 1];
     Lanes component;

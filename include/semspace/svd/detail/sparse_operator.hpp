@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <span>
 #include <vector>
 
 #include <semspace/core/detail/dispatch.hpp>
@@ -53,10 +54,10 @@ class SparseOperator final : public TallOperator<Scalar> {
  private:
   [[nodiscard]] int parts() const { return static_cast<int>(first_rows_.size()) - 1; }
 
-  // Each part sums into its own copy of y, so parts are few enough for that to stay the lesser
+  // Each part has its own copies of x and y, so parts are few enough for that to stay the lesser
   // cost. They are balanced by cost, in which a row counts for several entries.
   void split_rows(int threads) {
-    const auto cost_before = [&](Index row) { return matrix_->outerIndexPtr()[row] + 6 * row; };
+    const auto cost_before = [&](Index row) { return matrix_->outerIndexPtr()[row] + 2 * row; };
     const Index cost = cost_before(this->rows());
     const Index count = std::min<Index>(threads_for(cost, threads), cost / (2 * this->cols()));
     const auto rows = std::views::iota(0, static_cast<int>(this->rows()));
@@ -65,6 +66,10 @@ class SparseOperator final : public TallOperator<Scalar> {
                             rows.begin());
     }
     first_rows_.push_back(this->rows());
+    order_.resize(this->rows());
+    parallel_tasks(parts(), parts(), [&](Index part) {
+      order_by_length(*matrix_, first_rows_[part], first_rows_[part + 1], order_.data());
+    });
   }
 
   template <SparseProduct Product, class Long>
@@ -79,26 +84,22 @@ class SparseOperator final : public TallOperator<Scalar> {
   template <SparseProduct Product, int Width, class Long>
   void run_width(Panel<const Scalar> x, Panel<Long> u, Panel<Scalar> y) {
     const Index n = this->cols();
-    const Panel<Scalar> input = input_.panel(n, Width);
-    const Panel<Scalar> sums = sums_.panel(parts(), round_up(n * Width, max_block));
-    if constexpr (Product != SparseProduct::transposed) interleave(x, input);
+    const Panel<Scalar> inputs = inputs_.panel(parts(), round_up(n * Width, max_block));
+    const Panel<Scalar> sums = sums_.panel(parts(), inputs.cols);
     parallel_tasks(parts(), parts(), [&](Index part) {
+      // Each part interleaves x for itself: random reads of what another core wrote are slow.
+      if constexpr (Product != SparseProduct::transposed) {
+        if (x.rows < Width) set_zero(inputs.middle_rows(part, 1));
+        copy_transposed(x, Panel<Scalar>{inputs.row(part), n, Width, Width});
+      }
       if constexpr (Product != SparseProduct::plain) set_zero(sums.middle_rows(part, 1));
+      const std::span<const int> rows(order_.data() + first_rows_[part],
+                                      order_.data() + first_rows_[part + 1]);
       dispatch([&]<class Isa>(Isa) {
-        multiply_rows<Product, Width, Isa>(*matrix_, first_rows_[part], first_rows_[part + 1],
-                                           input.data, u, sums.row(part));
+        multiply_rows<Product, Width, Isa>(*matrix_, rows, inputs.row(part), u, sums.row(part));
       });
     });
     if constexpr (Product != SparseProduct::plain) collect(sums, Width, y);
-  }
-
-  void interleave(Panel<const Scalar> x, Panel<Scalar> input) const {
-    const auto copy = [&](Share share) {
-      const Panel<Scalar> to = input.middle_rows(share.begin, share.size());
-      if (x.rows < input.cols) set_zero(to);
-      copy_transposed(x.middle_cols(share.begin, share.size()), to);
-    };
-    parallel_shares(this->cols(), parts(), copy, max_block);
   }
 
   /// Adds up the parts' interleaved sums, and separates the vectors again.
@@ -108,8 +109,10 @@ class SparseOperator final : public TallOperator<Scalar> {
       for (Index at = share.begin; at < share.end; at += piece) {
         const Index size = std::min(piece, share.end - at);
         auto all = as_eigen(sums.middle_cols(at * width, size * width));
-        for (Index part = 1; part < sums.rows; ++part) all.row(0) += all.row(part);
-        copy_transposed({all.data(), size, y.rows, width}, y.middle_cols(at, size));
+        for (Index part = 0; part < sums.rows; ++part) {
+          if (part != share.part) all.row(share.part) += all.row(part);
+        }
+        copy_transposed({all.row(share.part).data(), size, y.rows, width}, y.middle_cols(at, size));
       }
     };
     parallel_shares(this->cols(), parts(), add_up, max_block);
@@ -117,8 +120,9 @@ class SparseOperator final : public TallOperator<Scalar> {
 
   const SparseValues<Scalar>* matrix_;
   SparseValues<Scalar> copy_;
-  std::vector<Index> first_rows_;
-  Workspace<Scalar> input_;
+  std::vector<int> first_rows_;
+  Eigen::VectorXi order_;
+  Workspace<Scalar> inputs_;
   Workspace<Scalar> sums_;
 };
 

@@ -20,7 +20,7 @@
 
 namespace semspace::detail {
 
-/// A core does about 32 multiply-adds in a nanosecond.
+/// Counts eight multiply-adds to the nanosecond: these products wait on memory.
 inline int threads_for_product(Index multiply_adds, int threads) {
   return threads_for(multiply_adds / 8, threads);
 }
