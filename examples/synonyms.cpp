@@ -1,0 +1,58 @@
+// A record whose keys are projected word vectors, so that it answers to words it has never held.
+
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <semspace/io/vectors.hpp>
+#include <semspace/io/wordnet.hpp>
+#include <semspace/text/read_corpus.hpp>
+#include <semspace/text/word_vectors.hpp>
+#include <semspace/vsa/projection.hpp>
+#include <semspace/vsa/record.hpp>
+
+#include "support/program.hpp"
+
+namespace ss = semspace;
+
+namespace {
+
+ss::Embedding<> vectors_from_wordnet() {
+  std::istringstream glosses(std::string(ss::read_wordnet(SEMSPACE_WORDNET_DIR).glosses()));
+  return ss::word_vectors(ss::read_corpus(glosses), {.dimensions = 100, .min_count = 20});
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::string path;
+  std::vector<std::string> questions{"cash", "town", "dialect", "meal", "hammer"};
+
+  example::Program program("Asks a record about Mexico with words that only resemble its keys");
+  program.option("file", &path, "Word vectors; by default they are learnt from WordNet's glosses");
+  program.option("--ask", &questions, "The words to ask with");
+  return program.run(argc, argv, [&] {
+    const auto words =
+        path.empty() ? vectors_from_wordnet() : ss::read_vectors(example::input(path));
+    const ss::ItemMemory<> keys = ss::to_item_memory(words);
+
+    const ss::Fields<> fields{
+        {"money", "peso"}, {"city", "Guadalajara"}, {"language", "Spanish"}, {"food", "tacos"}};
+    ss::ItemMemory<> fillers(keys.dimensions(), /*seed=*/1);
+    for (const auto& [key, filler] : fields) {
+      fillers.add(filler);
+      std::cout << key << ": " << filler << '\n';
+    }
+    const ss::Bundle mexico = ss::encode_record(keys, fillers, fields);
+
+    std::cout << '\n' << std::fixed << std::setprecision(1);
+    for (const std::string& word : questions) {
+      const auto answer = ss::read_field(keys, fillers, mexico, word);
+      std::cout << word << "? ";
+      if (answer) std::cout << answer->label << " (" << answer->sigmas << " sigmas)";
+      std::cout << (answer ? "\n" : "nothing above chance\n");
+    }
+  });
+}
