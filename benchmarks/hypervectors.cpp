@@ -1,7 +1,6 @@
 // Hypervectors of 10,000 dimensions. benchmarks/peers/hypervectors.py runs the same work in PyTorch
 // and faiss.
 
-#include <string>
 #include <vector>
 
 #include <benchmark/benchmark.h>
@@ -10,6 +9,7 @@
 #include <semspace/vsa/classifier.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/ngram_encoder.hpp>
+#include <semspace/vsa/projection.hpp>
 #include <semspace/vsa/resonator.hpp>
 #include <semspace/vsa/sequence.hpp>
 
@@ -129,6 +129,15 @@ void classify(benchmark::State& state) {
 }
 BENCHMARK(classify);
 
+// 10,000 vectors of 300 floats.
+void project(benchmark::State& state) {
+  const ss::Embedding<int> words(
+      ss::LabelIndex<int>::numbered(10'000),
+      ss::DenseValues<float>(ss::DenseValues<float>::Random(10'000, 300)));
+  repeat(state, [&] { return ss::to_item_memory(words); });
+}
+BENCHMARK(project)->UseRealTime();
+
 /// How many of 100 random sequences, each with its own items, come back exactly.
 void decode(benchmark::State& state) {
   const auto size = static_cast<int>(state.range(0));
@@ -139,12 +148,15 @@ void decode(benchmark::State& state) {
     const auto symbols = random_labels(state.range(1), memory.size(), trial);
     const ss::Bundle code = ss::encode_sequence(memory, symbols);
     state.ResumeTiming();
-    exact += ss::guess_sequence(memory, code) == symbols ? 1 : 0;
+    try {
+      exact += ss::decode_sequence(memory, code) == symbols ? 1 : 0;
+    } catch (const ss::DecodeError&) {
+      ++state.counters["refused"].value;
+    }
   }
   state.counters["exact"] = exact;
 }
 BENCHMARK(decode)
-    ->Args({1000, 40, 27})
     ->Args({1000, 300, 27})
     ->Args({1000, 330, 27})
     ->Args({1000, 160, 256})

@@ -62,10 +62,10 @@ inline double term_limit(int dimensions, Index candidates) {
 }
 
 [[noreturn]] inline void throw_misfit(std::string_view structure, const Bundle& code) {
-  throw DecodeError(structure, "no " + std::string(structure) +
-                                   " that was found encodes to it (about " +
-                                   number_text(std::round(estimated_terms(code))) + " terms in " +
-                                   number_text(code.dimensions()) + " dimensions)");
+  throw DecodeError(structure,
+                    "it is too full, has been changed, or is not from this memory (about " +
+                        number_text(std::round(estimated_terms(code))) + " terms in " +
+                        number_text(code.dimensions()) + " dimensions)");
 }
 
 /// Refuses at once a code that is far too full, leaving room for the estimate to be wrong.

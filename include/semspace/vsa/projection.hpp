@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -73,7 +74,8 @@ ItemMemory<Label> to_item_memory(const Embedding<Label, Scalar>& embedding,
     // Only directions matter, and dividing by the largest entry brings any within float's range.
     for (Index row = 0; row < points.rows(); ++row) {
       const auto vector = values.row(first + row);
-      const Scalar scale = vector.template lpNorm<Eigen::Infinity>();
+      Scalar scale = 0;
+      for (const Scalar value : vector) scale = std::max(scale, std::abs(value));
       points.row(row) = (vector / (scale > 0 ? scale : 1)).template cast<float>();
     }
     detail::mark_sides(detail::panel_of(points), detail::panel_of(normals),

@@ -73,7 +73,12 @@ class Tally {
   template <class L, std::size_t Count>
   [[gnu::always_inline]] void load_terms(Index first, Index at, std::array<L, Count>& terms) const {
 #pragma GCC unroll 8
-    for (std::size_t t = 0; t < Count; ++t) terms[t] = L::load(rows_[0][first + t] + at);
+    for (std::size_t t = 0; t < Count; ++t) {
+      const Word* row = rows_[0][first + t];
+      terms[t] = L::load(row + at);
+      // The hardware cannot follow so many rows at once.
+      __builtin_prefetch(row + (at & -line_words) + line_words);
+    }
     for (Index j = 1; j < factors_; ++j) {
 #pragma GCC unroll 8
       for (std::size_t t = 0; t < Count; ++t)
