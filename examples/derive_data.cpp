@@ -6,7 +6,6 @@
 #include <iostream>
 #include <map>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <vector>
 

@@ -45,7 +45,8 @@ inline double checked_gap(const BallVectorView& x) {
 
 /// acosh(1 + excess), which keeps the digits of a small excess.
 inline double distance_of_excess(double excess) {
-  return std::log1p(excess + std::sqrt(excess * (excess + 2)));
+  const double rise = excess + std::sqrt(excess * (excess + 2));
+  return rise < 1 ? std::log1p(rise) : std::log(1 + rise);  // log is the faster
 }
 
 /// What the formulas for two points are made of.
@@ -70,9 +71,7 @@ struct Chord {
 /// Moves a result that rounding has put on the rim back inside.
 inline BallVector kept_inside(BallVector x) {
   constexpr double least_gap = 1e-15;
-  for (double gap = rim_gap(x); gap < least_gap; gap = rim_gap(x)) {
-    x *= std::sqrt((1 - 2 * least_gap) / (1 - gap));
-  }
+  while (rim_gap(x) < least_gap) x *= std::sqrt((1 - 2 * least_gap) / (1 - rim_gap(x)));
   return x;
 }
 
