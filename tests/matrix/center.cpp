@@ -40,3 +40,11 @@ TEST_CASE("Centring copes with nothing to centre, and names a bad entry") {
   CHECK_THROWS_WITH(ss::center(matrix_of({{{"a", "b"}, NAN}})), mentions("(a, b)"));
   CHECK_THROWS_WITH(ss::center(constant, {.damping = -1}), mentions("damping"));
 }
+
+TEST_CASE("The shifts scale with the entries") {
+  const auto shifts = ss::center(fruit_colours()).shifts;
+  for (const double scale : {1e-200, 1e200}) {
+    const auto scaled = ss::center(fruit_colours() * scale).shifts;
+    CHECK((scaled.rows.values() / scale).isApprox(shifts.rows.values()));
+  }
+}

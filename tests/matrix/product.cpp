@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include <semspace/matrix/category.hpp>
 #include <semspace/matrix/product.hpp>
@@ -71,4 +72,12 @@ TEST_CASE("A category multiplies either side, and refuses a label that is not th
   };
   check(fruit_colours());
   check(ss::to_dense(fruit_colours()));
+}
+
+TEST_CASE("A product with too many entries is refused before it is formed") {
+  ss::SparseMatrixBuilder<int> builder;
+  for (int i = 0; i < 100'000; ++i) builder.add(i, 0, 1);
+  const auto column = std::move(builder).build();
+  CHECK_THROWS_AS(column * column.transpose(), ss::LimitExceeded);
+  CHECK((column.transpose() * column)(0, 0) == 100'000);
 }

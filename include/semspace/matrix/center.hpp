@@ -73,20 +73,23 @@ Eigen::VectorXd fit_shifts(const SparseValues<Scalar>& a, double mean,
   const Eigen::VectorXd per_entry = (counts > 0).select(1 / counts, 0);
   Eigen::VectorXd residual = line_sums([&](Index, Index, double value) { return value - mean; });
   Eigen::VectorXd direction = residual.cwiseProduct(per_entry);
-  if (options.by != CenterBy::both) return direction;
+  if (options.by != CenterBy::both || a.nonZeros() == 0) return direction;
 
   // Conjugate gradients, preconditioned by the counts. Taking out row and column means by turns
   // has the same limit, but needs many times the passes.
   constexpr int most_passes = 500;
+  const double unit = (a.coeffs().template cast<double>() - mean).matrix().stableNorm();
   Eigen::VectorXd x = Eigen::VectorXd::Zero(size);
+  if (unit == 0) return x;
+  residual /= unit;  // so that its square stays in range
+  direction /= unit;
   double error = residual.dot(direction);
-  const double goal = 1e-20 * (a.coeffs().template cast<double>() - mean).square().sum();
-  for (int pass = 0; pass < most_passes && error > goal; ++pass) {
+  for (int pass = 0; pass < most_passes && error > 1e-20; ++pass) {
     const Eigen::VectorXd change =
         line_sums([&](Index i, Index j, double) { return direction[i] + direction[j]; }) +
         options.damping * direction;
     const double step = error / direction.dot(change);
-    x += step * direction;
+    x += unit * step * direction;
     residual -= step * change;
     const double before = std::exchange(error, residual.dot(residual.cwiseProduct(per_entry)));
     direction = residual.cwiseProduct(per_entry) + error / before * direction;

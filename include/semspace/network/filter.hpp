@@ -89,8 +89,8 @@ inline std::vector<bool> in_languages(const LabelIndex<>& concepts,
       if (language_of(concepts[i]) == language) found = chosen[i] = true;
     }
     if (!found) {
-      throw InvalidArgument("no concept is in the language \"" + language +
-                            "\": its name would begin with /c/" + language + '/');
+      throw InvalidArgument("no concept is in that language: no name begins with /c/" + language +
+                            '/');
     }
   }
   return chosen;

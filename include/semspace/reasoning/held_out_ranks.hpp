@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <span>
@@ -47,7 +48,10 @@ template <Real Scalar>
 void rank_in_row(std::span<Scalar> scores, std::span<const int> wanted, std::span<const int> known,
                  Index* ranks) {
   std::vector<Scalar> bars;
-  for (const int col : wanted) bars.push_back(scores[col]);
+  for (const int col : wanted) {
+    if (!std::isfinite(scores[col])) throw InvalidArgument("a prediction to rank is not finite");
+    bars.push_back(scores[col]);
+  }
   std::ranges::sort(bars);
   for (const auto cols : {wanted, known}) {
     for (const int col : cols) scores[col] = -std::numeric_limits<Scalar>::infinity();

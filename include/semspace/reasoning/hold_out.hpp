@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 
@@ -34,7 +35,7 @@ namespace detail {
 
 /// Whether the fact with a given hash goes to the test side.
 inline auto test_lottery(const HoldOutOptions& options) {
-  if (!(options.share > 0 && options.share < 1)) {
+  if (std::isnan(options.share) || options.share <= 0 || options.share >= 1) {
     throw InvalidArgument("share must be between 0 and 1, but is " + number_text(options.share));
   }
   return [=](std::uint64_t hash) { return Random(options.seed, hash).uniform() < options.share; };

@@ -81,12 +81,34 @@ class RowSum {
   std::vector<std::uint64_t> marks_;
 };
 
+/// The size of the work in A B, found in O(entries of A).
+struct ProductSize {
+  Index terms = 0;
+  Index least_entries = 0;  ///< A row has no fewer entries than the longest row of B in its sum.
+};
+
+template <Real Scalar>
+ProductSize product_size(const SparseValues<Scalar>& a, const SparseValues<Scalar>& b) {
+  ProductSize size;
+  for (Index row = 0; row < a.rows(); ++row) {
+    int longest = 0;
+    for (typename SparseValues<Scalar>::InnerIterator x(a, row); x; ++x) {
+      const int length = b.outerIndexPtr()[x.col() + 1] - b.outerIndexPtr()[x.col()];
+      size.terms += length;
+      longest = std::max(longest, length);
+    }
+    size.least_entries += longest;
+  }
+  return size;
+}
+
 /// O(terms). Throws `LimitExceeded` as soon as the result is known not to fit.
 template <Real Scalar>
 SparseValues<Scalar> multiply(const SparseValues<Scalar>& a, const SparseValues<Scalar>& b,
                               int threads) {
-  const Index mean_row = b.nonZeros() / std::max<Index>(b.rows(), 1) + 1;
-  const int parts = threads_for(a.nonZeros() * mean_row, threads);
+  const auto [terms, least_entries] = product_size(a, b);
+  require_entries_fit(least_entries);
+  const int parts = threads_for(terms, threads);
   std::vector<RowSum<Scalar>> workers(static_cast<std::size_t>(parts), RowSum<Scalar>(a, b));
   // Rows differ greatly in cost, so the threads take turns at short runs of them.
   const auto for_each_row = [&](const auto& body) {
@@ -102,7 +124,7 @@ SparseValues<Scalar> multiply(const SparseValues<Scalar>& a, const SparseValues<
 
   SparseValues<Scalar> result(a.rows(), b.cols());
   int* starts = result.outerIndexPtr();
-  std::atomic<Index> large_rows_total = 0;
+  std::atomic<Index> large_rows_total = 0;  // ends a hopeless count early, and is rarely contended
   for_each_row([&](RowSum<Scalar>& sum, int row) {
     const int size = starts[row + 1] = sum.count(row);
     if (size > 256) require_entries_fit(large_rows_total += size);
