@@ -139,12 +139,13 @@ int main(int argc, char** argv) {
   program.option("--weight-power", &recipe.weight_power, "Raise each weight to this power");
   program.option("--axis-power", &recipe.axis_power, "Raise each singular value to this power");
   program.option("-n,--answers", &answers, "How many answers to show");
-  program.option("-q,--question", &questions, "Answer these, and show no prompt");
+  program.repeated_option("-q,--question", &questions, "Answer this, and show no prompt");
 
   return program.run(argc, argv, [&] {
     const auto fit = [&] {
       const auto known =
           ss::concept_feature_matrix(network_file.read(), {.cutoff = network_file.cutoff()});
+      network_file.require_concepts(known.rows());
       return ss::analogy_space(known, recipe, {.progress = example::progress_bar()});
     };
     const Oracle oracle(model_file.load_or_fit(fit), answers);

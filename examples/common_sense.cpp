@@ -83,6 +83,7 @@ int main(int argc, char** argv) {
     const Factors f = model_file.load_or_fit([&] {
       // An edge such as (pig, IsA, swine) gives pig the feature IsA/swine, and swine pig\IsA.
       a = ss::concept_feature_matrix(network_file.read(), {.cutoff = network_file.cutoff()});
+      network_file.require_concepts(a.rows());
       std::cout << a;
       return ss::svd(a, axes, {.progress = example::progress_bar()});
     });

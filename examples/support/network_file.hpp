@@ -34,6 +34,12 @@ class NetworkFile {
 
   [[nodiscard]] int cutoff() const { return cutoff_; }
 
+  void require_concepts(semspace::Index concepts_left) const {
+    if (concepts_left > 0) return;
+    throw semspace::InvalidArgument(path_ + ": no concept is left at --cutoff " +
+                                    std::to_string(cutoff_));
+  }
+
  private:
   std::string path_ = data_file("network.tsv");
   std::string format_ = "table";

@@ -30,6 +30,12 @@ void Program::option(std::string names, Target target, std::string help,
   options_.push_back({std::move(names), target, std::move(help), std::move(choices)});
 }
 
+void Program::repeated_option(std::string names, std::vector<std::string>* target,
+                              std::string help) {
+  option(std::move(names), target, std::move(help));
+  options_.back().repeated = true;
+}
+
 int Program::run(int argc, const char* const* argv, const std::function<void()>& lesson) const {
   const std::string name = std::filesystem::path(argv[0]).filename().string();
   CLI::App app(description_, name);
@@ -42,6 +48,7 @@ int Program::run(int argc, const char* const* argv, const std::function<void()>&
       }
     };
     CLI::Option* declared = std::visit(declare, option.target);
+    if (option.repeated) declared->allow_extra_args(false);
     if (!option.choices.empty()) declared->check(CLI::IsMember(option.choices));
   }
 

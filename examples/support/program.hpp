@@ -26,6 +26,10 @@ class Program {
   void option(std::string names, Target target, std::string help,
               std::vector<std::string> choices = {});
 
+  /// An option that may be given many times, with one value each, so that it never swallows a file
+  /// name that follows it.
+  void repeated_option(std::string names, std::vector<std::string>* target, std::string help);
+
   /// Sets the options, then calls `lesson`. Returns the status for `main`: 0, or 1 if `lesson`
   /// throws, or 2 if the command line is wrong.
   int run(int argc, const char* const* argv, const std::function<void()>& lesson) const;
@@ -36,6 +40,7 @@ class Program {
     Target target;
     std::string help;
     std::vector<std::string> choices;
+    bool repeated = false;
   };
 
   std::string description_;
