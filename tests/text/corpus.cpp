@@ -1,5 +1,6 @@
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <list>
 #include <memory>
 #include <ranges>
@@ -27,6 +28,19 @@ Cells neighbours_in(const ss::Corpus& corpus) {
 TEST_CASE("The default tokenizer splits on ASCII white space and changes nothing") {
   CHECK(ss::tokenize(" The\tcat,\v\fcaf\xe9\r\nno\u00a0break ") ==
         std::vector<std::string>{"The", "cat,", "caf\xe9", "no\u00a0break"});
+}
+
+TEST_CASE("The default tokenizer agrees with a stream on any bytes") {
+  ss::Random random(4);
+  for (int size = 0; size < 300; ++size) {
+    std::string text(size, ' ');
+    for (char& c : text) {
+      if (random.below(size % 40 + 2) > 0) c = static_cast<char>(random());
+    }
+    std::istringstream stream(text);
+    CHECK(ss::tokenize(text) ==
+          std::vector<std::string>(std::istream_iterator<std::string>(stream), {}));
+  }
 }
 
 TEST_CASE("Every kind of source gives the same corpus") {

@@ -50,3 +50,15 @@ TEST_CASE("A vocabulary checks its parts") {
   CHECK_THROWS_AS(ss::Vocabulary(Words{"a"}, {1, 2}, 3), ss::InvalidArgument);
   CHECK_THROWS_AS(ss::Vocabulary(Words{"a"}, {-1}, 3), ss::InvalidArgument);
 }
+
+TEST_CASE("Words that differ in one byte, or only in length, are told apart") {
+  std::vector<std::string> tokens{"none"};
+  for (std::size_t size = 1; size <= 20; ++size) {
+    for (std::size_t at = 0; at < size; ++at) {
+      for (char c = 'b'; c <= 'z'; ++c) tokens.emplace_back(size, 'a')[at] = c;
+    }
+    tokens.emplace_back(size, '\0');
+  }
+  const auto vocabulary = ss::build_vocabulary(ss::make_corpus(Sentences{tokens, tokens}));
+  CHECK(vocabulary.counts() == std::vector<std::int64_t>(tokens.size(), 2));
+}

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <semspace/core/detail/text_bytes.hpp>
+#include <semspace/text/detail/white_space.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 namespace semspace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <filesystem>
@@ -18,6 +19,7 @@
 #include <semspace/text/corpus.hpp>
 #include <semspace/text/detail/row_accumulator.hpp>
 #include <semspace/text/detail/scan.hpp>
+#include <semspace/text/detail/sparse_rows.hpp>
 #include <semspace/text/read_corpus.hpp>
 #include <semspace/text/tokenizer.hpp>
 #include <semspace/text/vocabulary.hpp>
@@ -72,17 +74,28 @@ Corpus corpus_of_documents(Documents& documents, LabelIndex<Label>& labels,
 inline SparseValues<double> count_texts(const Corpus& corpus, const Vocabulary& vocabulary,
                                         const VocabularyOptions& options) {
   RowAccumulator counts(vocabulary.size());
-  std::vector<SparseRow> rows;
+  std::vector<int> cols;
+  std::vector<double> values;
+  std::vector<int> sizes;
   const auto count = [&](const std::vector<int>& words) {
     for (const int word : words) {
       if (word >= 0) counts.add(word, 1);
-      if (word == text_break) rows.push_back(counts.take());
+      if (word != text_break) continue;
+      sizes.push_back(0);
+      counts.take([&](int col, double sum) {
+        cols.push_back(col);
+        values.push_back(sum);
+        ++sizes.back();
+      });
     }
   };
   require_same_corpus(vocabulary.corpus_tokens(),
                       scan_positions(corpus, {"counting", options.threads, options.progress},
                                      vocabulary.words(), count));
-  return join_rows(std::move(rows), vocabulary.size(), 1, options.threads);
+  auto result = allocate_rows<double>(sizes, vocabulary.size());
+  std::ranges::copy(cols, result.innerIndexPtr());
+  std::ranges::copy(values, result.valuePtr());
+  return result;
 }
 
 /// The counts, and the vocabulary that labels their columns.

@@ -12,7 +12,7 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/text/detail/count_sums.hpp>
-#include <semspace/text/detail/row_accumulator.hpp>
+#include <semspace/text/detail/sparse_rows.hpp>
 
 namespace semspace {
 

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <concepts>
-#include <cstddef>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <semspace/core/strings.hpp>
+#include <semspace/text/detail/white_space.hpp>
 
 namespace semspace {
 
@@ -26,21 +26,11 @@ concept Tokenizer =
 /// Holds any `Tokenizer`.
 using AnyTokenizer = std::function<void(std::string_view, const TokenSink&)>;
 
-namespace detail {
-
-/// Space, tab, line feed, vertical tab, form feed or carriage return, in any locale.
-constexpr bool is_white_space(char c) noexcept { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-}  // namespace detail
-
 /// Splits on ASCII white space and changes nothing, so it suits any encoding and text that is
 /// already tokenized. For raw text, see `ProseTokenizer` in <semspace/text/prose.hpp>.
 struct WhitespaceTokenizer {
   void operator()(std::string_view line, const TokenSink& emit) const {
-    for (std::size_t begin = 0, end = 0; begin < line.size(); begin = ++end) {
-      while (end < line.size() && !detail::is_white_space(line[end])) ++end;
-      if (end > begin) emit({line.data() + begin, end - begin});
-    }
+    detail::for_each_word(line, emit);
   }
 };
 

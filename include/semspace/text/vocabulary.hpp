@@ -16,6 +16,7 @@
 #include <semspace/core/types.hpp>
 #include <semspace/text/corpus.hpp>
 #include <semspace/text/detail/scan.hpp>
+#include <semspace/text/detail/word_cache.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 namespace semspace {
@@ -72,22 +73,32 @@ namespace detail {
 struct alignas(64) WordCounter {  // a cache line to each thread
   LabelIndex<std::string> words;
   std::vector<std::int64_t> counts;
+  WordCache cache;
+
+  int position(std::string_view word) {
+    const Index found = words.add(word);
+    if (found == std::ssize(counts)) counts.push_back(0);
+    return static_cast<int>(found);
+  }
 
   void add_break(int /*kind*/) {}
-  void add_token(std::string_view word, std::int64_t times = 1) {
-    const Index position = words.add(word);
-    if (position == std::ssize(counts)) counts.push_back(0);
-    counts[position] += times;
+  void add_token(std::string_view token) {
+    const int found = cache.get(token, [this](std::string_view word) { return position(word); });
+    ++counts[found];
+  }
+
+  void merge(const WordCounter& other) {
+    for (Index i = 0; i < other.words.size(); ++i) {
+      const int found = position(other.words[i]);
+      counts[found] += other.counts[i];
+    }
   }
 };
 
 inline WordCounter count_every_word(const Corpus& corpus, const VocabularyOptions& options) {
   std::vector<WordCounter> counters(thread_count(options.threads));
   scan(corpus, {"vocabulary", options.threads, options.progress}, counters, [] {});
-  for (; counters.size() > 1; counters.pop_back()) {
-    const auto& [words, counts] = counters.back();
-    for (Index i = 0; i < words.size(); ++i) counters.front().add_token(words[i], counts[i]);
-  }
+  for (; counters.size() > 1; counters.pop_back()) counters.front().merge(counters.back());
   return std::move(counters.front());
 }
 

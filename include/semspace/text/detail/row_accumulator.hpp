@@ -2,112 +2,87 @@
 
 #include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include <semspace/core/detail/huge_pages.hpp>
-#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/sparse_matrix.hpp>
 
 namespace semspace::detail {
 
-/// One row of a sparse matrix, by rising column.
-struct SparseRow {
-  std::vector<int> cols;
-  std::vector<double> values;
-};
-
 /// Sums positive amounts by column in a dense array, which costs far less than hashing or sorting
-/// them (Gustavson 1978). Taking the row out costs about as much as its entries.
+/// them (Gustavson 1978).
 class RowAccumulator {
  public:
-  explicit RowAccumulator(Index cols) : sums_(cols), touched_(cols + 1), marks_(cols / 64 + 1) {}
+  explicit RowAccumulator(Index cols) : sums_(cols), log_(cols + 1), marks_(cols / 64 + 1) {}
 
   void add(int col, double amount) noexcept {
-    // No branch, because no predictor can tell which column is new.
-    touched_[size_] = col;
-    size_ += sums_[col] == 0 ? 1 : 0;
     sums_[col] += amount;
+    // Repeats are logged too, because asking whether a column is new would wait for its sum.
+    if (logged_ < log_.size()) log_[logged_++] = col;
   }
 
-  /// Leaves the accumulator empty.
-  SparseRow take() {
-    const std::span<int> cols(touched_.data(), size_);
-    sort(cols);
-    SparseRow row{{cols.begin(), cols.end()}, std::vector<double>(size_)};
-    for (double* value = row.values.data(); const int col : cols) {
-      *value++ = sums_[col];
-      sums_[col] = 0;
+  /// Calls `visit(col, sum)` by rising column and empties the row, in about the time that adding
+  /// took.
+  template <std::invocable<int, double> Visit>
+  void take(const Visit& visit) {
+    for (const int col : std::span(log_.data(), list_columns())) {
+      visit(col, std::exchange(sums_[col], 0));
     }
-    size_ = 0;
-    return row;
+    logged_ = 0;
   }
 
  private:
-  /// Through a bit for each column, unless there are too few to repay a sweep of the bits.
-  void sort(std::span<int> cols) {
-    if (cols.size() * 32 < marks_.size()) {
-      std::ranges::sort(cols);
-      return;
-    }
-    for (const unsigned col : cols) marks_[col / 64] |= std::uint64_t{1} << col % 64;
-    auto next = cols.begin();
-    for (int word = 0; next != cols.end(); ++word) {
-      for (auto bits = marks_[word]; bits != 0; bits &= bits - 1) {
-        *next++ = word * 64 + std::countr_zero(bits);
+  /// Rewrites the log as the distinct columns in order, and returns their number.
+  std::size_t list_columns() {
+    const std::span<int> logged(log_.data(), logged_);
+    std::size_t count = 0;
+    if (logged.size() == log_.size()) {  // it has overflowed
+      for (int col = 0; col < std::ssize(sums_); ++col) {
+        log_[count] = col;
+        count += sums_[col] > 0 ? 1 : 0;
       }
-      marks_[word] = 0;
+    } else if (logged.size() * 32 < marks_.size()) {  // too short to repay a sweep of the marks
+      std::ranges::sort(logged);
+      count = logged.size() - std::ranges::unique(logged).size();
+    } else {
+      for (const unsigned col : logged) marks_[col / 64] |= std::uint64_t{1} << col % 64;
+      for (int word = 0; word < std::ssize(marks_); ++word) {
+        for (auto bits = std::exchange(marks_[word], 0); bits != 0; bits &= bits - 1) {
+          log_[count++] = word * 64 + std::countr_zero(bits);
+        }
+      }
     }
+    return count;
   }
 
   std::vector<double> sums_;
-  std::vector<int> touched_;
-  std::vector<std::uint64_t> marks_;
-  std::size_t size_ = 0;
+  std::vector<int> log_;
+  std::vector<std::uint64_t> marks_;  // a bit for each column
+  std::size_t logged_ = 0;
 };
 
-/// A matrix whose row i has room for `sizes[i]` entries, which the caller must then write.
-template <Real Scalar>
-SparseValues<Scalar> allocate_rows(std::span<const int> sizes, Index cols) {
-  const Index entries = std::accumulate(sizes.begin(), sizes.end(), Index{0});
-  require_entries_fit(entries);
-  SparseValues<Scalar> result(std::ssize(sizes), cols);
-  std::partial_sum(sizes.begin(), sizes.end(), result.outerIndexPtr() + 1);
-  result.resizeNonZeros(entries);
-  prefer_huge_pages(result.innerIndexPtr(), entries * sizeof(int));
-  prefer_huge_pages(result.valuePtr(), entries * sizeof(Scalar));
-  return result;
-}
+/// Counts the entries that a `RowAccumulator` would give.
+class RowSizer {
+ public:
+  explicit RowSizer(Index cols) : last_rows_(cols, -1) {}
 
-/// Calls `body(row)` for each row, on threads that each get about as many entries.
-template <Real Scalar, std::invocable<Index> Body>
-void for_each_filled_row(const SparseValues<Scalar>& a, int threads, const Body& body) {
-  const std::span<const int> starts(a.outerIndexPtr(), a.rows());
-  parallel_shares(a.nonZeros(), threads_for(a.nonZeros(), threads), [&](Share share) {
-    Index row = std::ranges::lower_bound(starts, share.begin) - starts.begin();
-    for (; row < a.rows() && starts[row] < share.end; ++row) body(row);
-  });
-}
+  void add(int col, double /*amount*/) noexcept {
+    size_ += std::exchange(last_rows_[col], static_cast<int>(row_)) != row_ ? 1 : 0;
+  }
 
-/// The matrix with these rows, divided by `divisor`.
-inline SparseValues<double> join_rows(std::vector<SparseRow> rows, Index cols, double divisor,
-                                      int threads) {
-  std::vector<int> sizes;
-  sizes.reserve(rows.size());
-  for (const SparseRow& row : rows) sizes.push_back(static_cast<int>(row.cols.size()));
-  auto result = allocate_rows<double>(sizes, cols);
-  for_each_filled_row(result, threads, [&](Index i) {
-    const int start = result.outerIndexPtr()[i];
-    std::ranges::copy(rows[i].cols, result.innerIndexPtr() + start);
-    std::ranges::transform(rows[i].values, result.valuePtr() + start,
-                           [divisor](double value) { return value / divisor; });
-    rows[i] = {};
-  });
-  return result;
-}
+  int take() noexcept {
+    ++row_;
+    return static_cast<int>(std::exchange(size_, 0));
+  }
+
+ private:
+  std::vector<int> last_rows_;
+  Index row_ = 0;
+  Index size_ = 0;
+};
 
 }  // namespace semspace::detail

@@ -17,6 +17,7 @@
 #include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/text/corpus.hpp>
+#include <semspace/text/detail/word_cache.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 // One pass over a corpus on all threads. The caller's thread reads a round of text, and each
@@ -145,11 +146,15 @@ std::int64_t scan_positions(const Corpus& corpus, const ScanOptions& options,
     const LabelIndex<std::string>* words;
     std::vector<int> positions{};
     std::int64_t tokens = 0;
+    WordCache cache{};
 
     void add_break(int kind) { positions.push_back(kind); }
     void add_token(std::string_view token) {
       ++tokens;
-      if (const auto found = words->find(token)) positions.push_back(static_cast<int>(*found));
+      const int position = cache.get(token, [this](std::string_view word) {
+        return static_cast<int>(words->find(word).value_or(-1));
+      });
+      if (position >= 0) positions.push_back(position);
     }
   };
   std::vector<Encoder> encoders(thread_count(options.threads), Encoder{&words});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -15,6 +16,7 @@
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/text/detail/row_accumulator.hpp>
 #include <semspace/text/detail/scan.hpp>
+#include <semspace/text/detail/sparse_rows.hpp>
 
 // Counting pair by pair, in a hash table or by sorting, misses the cache for nearly every pair.
 // Here a chunk of the corpus is indexed by word instead, and each word's row is summed in one go
@@ -67,74 +69,93 @@ class WindowCounter {
         reach_(std::max(std::ssize(window_.left), std::ssize(window_.right))),
         threads_(threads),
         least_chunk_(least_chunk),
-        rows_(words) {}
+        counts_(words, words) {}
 
   void append(std::span<const int> text) {
-    text_.insert(text_.end(), text.begin(), text.end());
-    // Each chunk rewrites the rows that it touches, so chunks grow with the counts.
-    if (std::ssize(text_) < std::max(least_chunk_, entries_) + 2 * reach_) return;
+    // Each chunk rewrites the counts, so chunks grow with them.
+    const Index chunk = std::max(least_chunk_, counts_.nonZeros()) + 2 * reach_;
+    const Index size = std::ssize(text_) + std::ssize(text);
+    // It grows in few steps, because the other threads wait while it is copied.
+    if (std::cmp_greater(size, text_.capacity())) text_.reserve(size + std::min(32 * size, chunk));
+    text_.resize(size);
+    std::ranges::copy_backward(text, text_.end());
+    if (size < chunk) return;
+
     // The last words wait for their right neighbours, and keep their left ones.
-    count_until(std::ssize(text_) - reach_);
+    count_until(size - reach_, 1);
     text_.erase(text_.begin(), text_.end() - 2 * reach_);
     counted_ = reach_;
   }
 
   [[nodiscard]] SparseValues<double> finish() && {
     text_.push_back(text_break);
-    count_until(std::ssize(text_));
-    text_ = BulkVector<int>();
-    const Index words = std::ssize(rows_);
-    return join_rows(std::move(rows_), words, window_.divisor, threads_);
+    count_until(std::ssize(text_), window_.divisor);
+    SparseValues<double> result;
+    result.swap(counts_);  // Eigen 3.4 has no move constructor
+    return result;
   }
 
  private:
-  void count_until(Index end) {
-    const Index words = std::ssize(rows_);
+  void count_until(Index end, double divisor) {
+    const Index words = counts_.rows();
     const int threads = threads_for((end - counted_) * reach_, threads_);
     std::vector<Occurrences> stretches(threads);
     parallel_shares(end - counted_, threads, [&](Share share) {
       stretches[share.part] = {text_, counted_ + share.begin, counted_ + share.end, words};
     });
 
-    // Frequent words come first, so the threads finish together on the short rows.
+    // Sizing the rows first is as fast as copying them into place, and halves the memory.
+    std::vector<int> sizes(words);
+    sum_rows<RowSizer>(stretches, [&](Index word, RowSizer& row) { sizes[word] = row.take(); });
+    auto counts = allocate_rows<double>(sizes, words);
+    sum_rows<RowAccumulator>(stretches, [&](Index word, RowAccumulator& row) {
+      int at = counts.outerIndexPtr()[word];
+      row.take([&](int col, double sum) {
+        counts.innerIndexPtr()[at] = col;
+        counts.valuePtr()[at++] = sum / divisor;
+      });
+    });
+    counts_.swap(counts);
+  }
+
+  /// Sums each word's row in a `Row` and passes it to `take`, with a thread for each stretch.
+  template <class Row, std::invocable<Index, Row&> Take>
+  void sum_rows(std::span<const Occurrences> stretches, const Take& take) const {
+    const Index words = counts_.rows();
+    // Frequent words come first and are handed out singly, so that the threads finish together.
     std::atomic<Index> next_word = 0;
-    parallel_tasks(threads, threads, [&](Index /*thread*/) {
-      RowAccumulator sums(words);
+    parallel_tasks(std::ssize(stretches), static_cast<int>(stretches.size()), [&](Index) {
+      Row row(words);
       for (Index word = 0; word < words;) {
         const Index batch = word / 64 + 1;
         word = next_word.fetch_add(batch);
         for (const Index last = std::min(word + batch, words); word < last; ++word) {
-          count_row(word, stretches, sums);
+          for (SparseValues<double>::InnerIterator old(counts_, word); old; ++old) {
+            row.add(old.index(), old.value());
+          }
+          for (const Occurrences& stretch : stretches) add_windows(stretch.of(word), row);
+          take(word, row);
         }
       }
     });
-
-    entries_ = 0;
-    for (const SparseRow& row : rows_) entries_ += std::ssize(row.cols);
-    require_entries_fit(entries_);
   }
 
-  void count_row(Index word, std::span<const Occurrences> stretches, RowAccumulator& sums) {
-    const auto lacks_word = [&](const Occurrences& stretch) { return stretch.of(word).empty(); };
-    if (std::ranges::all_of(stretches, lacks_word)) return;
-    SparseRow& row = rows_[word];
-    for (std::size_t i = 0; i < row.cols.size(); ++i) sums.add(row.cols[i], row.values[i]);
-    for (const Occurrences& stretch : stretches) {
-      for (const std::uint32_t& place : stretch.of(word)) {
-        __builtin_prefetch(&text_[(&place)[Occurrences::look_ahead]]);
-        add_side<-1>(&text_[place], window_.left, sums);
-        add_side<+1>(&text_[place], window_.right, sums);
+  template <class Row>
+  void add_windows(std::span<const std::uint32_t> places, Row& row) const {
+    const auto add_side = [&row](const int* at, int step, std::span<const double> weights) {
+      for (const double weight : weights) {
+        at += step;
+        if (*at < 0) return;
+        row.add(*at, weight);
       }
-    }
-    row = sums.take();
-  }
-
-  template <int Step>
-  static void add_side(const int* at, std::span<const double> weights, RowAccumulator& sums) {
-    for (const double weight : weights) {
-      at += Step;
-      if (*at < 0) return;
-      sums.add(*at, weight);
+    };
+    const Index last = std::ssize(text_) - 1;
+    for (const std::uint32_t& place : places) {
+      const Index coming = (&place)[Occurrences::look_ahead];
+      __builtin_prefetch(&text_[std::max<Index>(coming - 7, 0)]);
+      __builtin_prefetch(&text_[std::min(coming + 7, last)]);
+      add_side(&text_[place], -1, window_.left);
+      add_side(&text_[place], +1, window_.right);
     }
   }
 
@@ -142,8 +163,7 @@ class WindowCounter {
   Index reach_;
   int threads_;
   Index least_chunk_;
-  std::vector<SparseRow> rows_;
-  Index entries_ = 0;
+  SparseValues<double> counts_;
   BulkVector<int> text_{text_break};
   Index counted_ = 0;  // how much of `text_` is there only as context
 };
