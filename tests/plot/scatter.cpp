@@ -58,7 +58,7 @@ TEST_CASE("Users' names and titles stay text, and their colours stay colours") {
   CHECK(shows_text(svg, "&#60;b&#62;"));
   CHECK(dot_attribute(svg, "north", "fill") == "Teal");
   CHECK(dot_attribute(svg, "middle", "fill").starts_with('#'));
-  for (const std::string color : {"url(#a)", "red\" x=\"", "#12345"}) {
+  for (const char* color : {"url(#a)", "red\" x=\"", "#12345"}) {
     CHECK_THROWS_WITH(
         ss::plot_scatter(compass(), 0, 2, {.color = [&](const auto&) { return color; }}),
         mentions(color));

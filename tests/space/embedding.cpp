@@ -13,7 +13,7 @@
 
 namespace {
 
-using Words = std::vector<std::string>;
+using WordList = std::vector<std::string>;
 
 // The axes are royal, male, female and edible.
 ss::Embedding<> court() {
@@ -60,7 +60,7 @@ TEST_CASE("Top 0 is nothing, top n above the size is everything, and ties go to 
   const auto words = court();
   CHECK(words.nearest("king", 0).empty());
   CHECK(labels_of(words.nearest("king", std::numeric_limits<ss::Index>::max())) ==
-        Words{"man", "queen", "woman", "apple", "nothing"});
+        WordList{"man", "queen", "woman", "apple", "nothing"});
   CHECK_THROWS_WITH(words.nearest("king", -1), mentions("-1"));
 }
 
@@ -70,9 +70,9 @@ TEST_CASE("A query may be a vector or a mix of labels") {
   CHECK(words.nearest(words.matrix().row("apple"), 1) == ss::Ranking<>{{"apple", 1}});
   CHECK(words.nearest(std::vector<float>{0, 0, 0, 2}, 1) == ss::Ranking<>{{"apple", 1}});
   CHECK(words.nearest({"king", "woman", {"man", -1}}, 1) == words.analogy("man", "king", "woman"));
-  CHECK(labels_of(words.nearest({{"man", 0.1}, {"woman", 2}}, 2)) == Words{"queen", "king"});
+  CHECK(labels_of(words.nearest({{"man", 0.1}, {"woman", 2}}, 2)) == WordList{"queen", "king"});
   for (const auto rule : {ss::AnalogyRule::addition, ss::AnalogyRule::multiplication}) {
-    CHECK(labels_of(words.analogy("man", "king", "woman", 1, rule)) == Words{"queen"});
+    CHECK(labels_of(words.analogy("man", "king", "woman", 1, rule)) == WordList{"queen"});
   }
 }
 
@@ -117,8 +117,8 @@ TEST_CASE("Adding rows leaves earlier copies as they were") {
   const auto before = words;
   const auto matrix = words.matrix();
   words.add(ss::Embedding<>({"plum", "fig"}, ss::DenseValues<float>{{0, 0, 0, 1}, {0, 1, 0, 1}}));
-  CHECK(labels_of(words.nearest("apple", 3)) == Words{"plum", "pear", "fig"});
-  CHECK(labels_of(before.nearest("apple", 2)) == Words{"pear", "king"});
+  CHECK(labels_of(words.nearest("apple", 3)) == WordList{"plum", "pear", "fig"});
+  CHECK(labels_of(before.nearest("apple", 2)) == WordList{"pear", "king"});
   CHECK(matrix.rows() == 7);
 }
 
@@ -134,7 +134,7 @@ TEST_CASE("A row that cannot be added changes nothing") {
 
 TEST_CASE("A selection is an embedding of its own") {
   const auto some = court().select({"woman", "king", "queen"});
-  CHECK(labels_of(some.nearest("king")) == Words{"queen", "woman"});
+  CHECK(labels_of(some.nearest("king")) == WordList{"queen", "woman"});
   CHECK(some.similarity("king", "queen") == court().similarity("king", "queen"));
 }
 

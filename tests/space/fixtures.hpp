@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <utility>
 #include <vector>
 
 #include <Eigen/Core>
@@ -37,7 +37,8 @@ inline ss::Ranking<int> sorted_top(const Eigen::VectorXd& scores, std::size_t n,
     if (std::ranges::count(left_out, first_label + i) == 0)
       all.push_back({first_label + i, scores[i]});
   }
-  std::ranges::stable_sort(all, std::greater(), &ss::Scored<int>::score);
+  std::ranges::sort(all, {},
+                    [](const auto& entry) { return std::pair(-entry.score, entry.label); });
   all.resize(std::min(n, all.size()));
   return all;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <functional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -40,7 +39,7 @@ std::vector<Index> choose_points(const LabelIndex<Label>& labels, const Eigen::M
   }
   std::vector<Index> chosen;
   for (const auto& entry : std::move(best).ranked()) chosen.push_back(entry.label);
-  std::ranges::stable_sort(chosen, std::greater(), [&](Index i) { return importance[i]; });
+  std::ranges::sort(chosen, {}, [&](Index i) { return std::pair(-importance[i], i); });
   if (focus >= 0) chosen.insert(chosen.begin(), focus);
   return chosen;
 }
@@ -51,9 +50,10 @@ std::string scatter(const DenseMatrix<Label, Col, Scalar>& matrix, const Col& x,
   validate(options);
   const LabelIndex<Label>& labels = matrix.row_labels();
   Eigen::MatrixX2d points(matrix.rows(), 2);
-  points.col(0) = matrix.col(x).values().template cast<double>();
-  points.col(1) = matrix.col(y).values().template cast<double>();
+  const Index x_at = matrix.col_labels().position(x);
+  const Index y_at = matrix.col_labels().position(y);
   for (Index i = 0; i < points.rows(); ++i) {
+    points.row(i) << matrix.values()(i, x_at), matrix.values()(i, y_at);
     if (points.row(i).allFinite()) continue;
     throw InvalidArgument("the point of \"" + label_text(labels[i]) + "\" is not finite");
   }

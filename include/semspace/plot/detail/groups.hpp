@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <numeric>
 #include <ranges>
 #include <string_view>
 #include <utility>
@@ -11,6 +9,7 @@
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
+#include <semspace/plot/detail/marks.hpp>
 #include <semspace/plot/detail/subgraph.hpp>
 
 namespace semspace::detail {
@@ -38,9 +37,7 @@ inline Groups find_groups(const Subgraph& part, const std::vector<int>& depths) 
   for (const auto [child, above] : part.edges()) {
     if (parent[child] < 0 || depths[above] > depths[parent[child]]) parent[child] = above;
   }
-  std::vector<int> top_down(depths.size());
-  std::iota(top_down.begin(), top_down.end(), 0);
-  std::ranges::stable_sort(top_down, {}, [&](int i) { return depths[i]; });
+  const auto top_down = order_by_falling(depths.size(), [&](int i) { return -depths[i]; });
 
   std::vector<int> sizes(depths.size(), 1);
   for (const int i : top_down | std::views::reverse) {

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <numeric>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -63,6 +67,15 @@ std::vector<double> importance_of(const LabelIndex<Label>& labels,
     throw InvalidArgument("the importance of \"" + label_text(label) + "\" is not a number");
   });
   return fallback;
+}
+
+/// The numbers below `count`, highest `key` first. Of equals, the lower comes first.
+template <std::invocable<int> Key>
+std::vector<int> order_by_falling(std::size_t count, const Key& key) {
+  std::vector<int> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](int i) { return std::pair(key(i), -i); });
+  return order;
 }
 
 /// Dots shrink as they multiply.

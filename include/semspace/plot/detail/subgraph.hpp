@@ -4,8 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <numeric>
 #include <queue>
 #include <tuple>
 #include <utility>
@@ -56,9 +54,7 @@ class Subgraph {
 
   /// Puts one mark for each member in the order in which they should be labelled.
   [[nodiscard]] std::vector<Mark> by_importance(std::vector<Mark> marks) const {
-    std::vector<int> order(marks.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int i) {
+    const auto order = order_by_falling(marks.size(), [&](int i) {
       return std::tuple(marks[i].ringed, marks[i].heading, importance_[members_[i].node]);
     });
     std::vector<Mark> sorted;
@@ -86,9 +82,8 @@ class Subgraph {
           {{kinship, focus_ < 0 ? 0 : steps, -importance_[node], node}, {node, from, steps}});
     };
     // Any node may have to start a piece of its own, once all before it are used up.
-    std::vector<Node> starts(importance_.size());
-    std::iota(starts.begin(), starts.end(), 0);
-    std::ranges::stable_sort(starts, std::greater(), [&](Node node) { return importance_[node]; });
+    const auto starts =
+        order_by_falling(importance_.size(), [&](Node node) { return importance_[node]; });
     for (const Node node : starts) {
       const bool is_root = focus_ < 0 && up[node].empty();
       if (node == focus_ || is_root) offer(node, -1, Kinship::descendant);

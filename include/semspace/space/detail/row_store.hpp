@@ -66,7 +66,8 @@ class RowStore {
     if (size() < 4 * Index{strip_rows} || dimensions == 0 || dimensions > Sieve::max_dimensions) {
       return nullptr;
     }
-    if ((shared.questions += questions) < 2 || shared.claimed.exchange(true)) return nullptr;
+    const Index asked = shared.questions += questions;
+    if (asked < 2 || shared.claimed.exchange(true)) return nullptr;
     shared.sieve = std::make_unique<const Sieve>(panel_of(values()), shared.divisors, threads);
     shared.ready.store(shared.sieve.get(), std::memory_order_release);
     return shared.sieve.get();
