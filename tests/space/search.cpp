@@ -99,7 +99,9 @@ TEST_CASE("The sieve's bounds lie above the exact products, and not far above") 
         slack[i] = key.product(bounds.rows.at(i % detail::strip_rows)) - exact[i];
       }
       REQUIRE((slack.array() >= 0).all());
-      if (shape.first == "normal" && scale == 1) CHECK(slack.maxCoeff() < 0.05 * 70);
+      // In these the axes that tell rows apart have variance 1, whatever else the rows hold.
+      if (scale == 1 && shape.first == "normal") CHECK(slack.maxCoeff() < 0.05 * 70);
+      if (scale == 1 && shape.first == "one large axis") CHECK(slack.mean() < 0.2 * 70);
     });
   }
 }

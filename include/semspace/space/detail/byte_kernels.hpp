@@ -1,9 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 
@@ -14,6 +13,7 @@
 #include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/space/detail/sketch.hpp>
 
 // Products of 8-bit vectors. Rows are stored in strips of 64, four axes to a 32-bit word and the
 // words of all 64 rows side by side. One instruction then advances a register's worth of rows by
@@ -68,26 +68,32 @@ inline constexpr int probe_code_limit = std::same_as<Isa, Avx512> ? 127 : 64;
 // NOLINTEND(portability-simd-intrinsics)
 #endif
 
-/// A vector is step * (codes + a remainder).
-struct Rounding {
-  float step = 0;
-  float error = 0;   ///< At least the remainder's length.
-  float length = 0;  ///< The length of the codes.
+/// The `Sketch` of each row of a strip.
+struct alignas(64) StripSketches {
+  using Column = std::array<float, strip_rows>;
+  std::array<Column, main_directions> along;
+  Column step;
+  Column error;
+  Column length;
+  Column margin;
+
+  void set(std::size_t row, const Sketch& sketch) noexcept {
+    for (int k = 0; k < main_directions; ++k) along[k][row] = sketch.along[k];
+    step[row] = sketch.step;
+    error[row] = sketch.error;
+    length[row] = sketch.length;
+    margin[row] = sketch.margin();
+  }
 };
 
-/// The `Rounding` of each row of a strip.
-struct alignas(64) StripRounding {
-  std::array<float, strip_rows> step;
-  std::array<float, strip_rows> error;
-  std::array<float, strip_rows> length;
-};
-
-/// A probe of length 1 as signed bytes.
+/// A probe of length 1, with signed codes.
 struct ProbeCodes {
   const std::int32_t* words = nullptr;
   std::int32_t bias = 0;  ///< What `code_bias` adds to every product.
+  std::array<float, main_directions> along{};
   float step = 0;
-  float error = 0;  ///< At least the length of what rounding took from the probe.
+  float error = 0;
+  float rest = 0;  ///< At least the length of what the main directions leave.
 };
 
 /// Upper bounds on the products of one probe with the rows of a strip.
@@ -110,64 +116,28 @@ struct alignas(64) StripBounds {
   }
 };
 
+/// The bound that `Sieve` derives, for the rows from `at` on, given their products of codes.
 template <int Bytes>
-[[gnu::always_inline]] inline Pack<float, Bytes> larger(const Pack<float, Bytes>& a,
-                                                        const Pack<float, Bytes>& b) noexcept {
-  return {b.lanes > a.lanes ? b.lanes : a.lanes};
-}
-
-template <int Bytes>
-[[gnu::always_inline]] inline float largest_lane(const Pack<float, Bytes>& pack) noexcept {
-  if constexpr (Bytes == 16) {
-    return std::max(std::max(pack.lanes[0], pack.lanes[1]), std::max(pack.lanes[2], pack.lanes[3]));
-  } else {
-    using Halves = std::array<Pack<float, Bytes / 2>, 2>;
-    const auto halves = __builtin_bit_cast(Halves, pack.lanes);
-    return largest_lane(larger(halves[0], halves[1]));
+[[gnu::always_inline]] inline Pack<float, Bytes> bound_rows(
+    const Pack<std::int32_t, Bytes>& products, const StripSketches& rows, Index at,
+    const ProbeCodes& probe) noexcept {
+  using Floats = Pack<float, Bytes>;
+  Floats bound = Floats::load(rows.margin.data() + at);
+#pragma GCC unroll 8
+  for (int k = 0; k < main_directions; ++k) {
+    bound.lanes += Floats::load(rows.along[k].data() + at).lanes * probe.along[k];
   }
-}
-
-/// Vectors given to `round_to_bytes` are padded with zeros to a multiple of this.
-inline constexpr Index rounding_grain = 16;
-
-/// Writes each value as the nearest whole number of steps, up to `limit`, plus `bias`.
-template <class Isa>
-[[gnu::always_inline]] inline Rounding round_to_bytes(const float* values, Index size, int limit,
-                                                      int bias, std::uint8_t* bytes) noexcept {
-  using Floats = Pack<float, Isa::bytes>;
-  using Words = Pack<std::int32_t, Isa::bytes>;
-  using Bytes = Pack<std::uint8_t, Floats::size>;
-  Floats peaks{};
-  for (Index at = 0; at < size; at += Floats::size) {
-    const Floats pack = Floats::load(values + at);
-    peaks = larger(larger(peaks, pack), Floats{-pack.lanes});
-  }
-  const float peak = std::max(largest_lane(peaks), 1e-30F);
-  if (peak > 1e30F) {  // too large to bound in floats, so the row always gets its exact score
-    std::fill_n(bytes, size, static_cast<std::uint8_t>(bias));
-    return {.step = 1, .error = std::numeric_limits<float>::infinity()};
-  }
-  const float steps_per_unit = static_cast<float>(limit) / peak;
-  Floats errors{};
-  Floats lengths{};
-  for (Index at = 0; at < size; at += Floats::size) {
-    const Floats exact{Floats::load(values + at).lanes * steps_per_unit};
-    // The conversion truncates, which rounds a positive number down.
-    const Words codes{__builtin_convertvector(exact.lanes + 128.5F, typename Words::Lanes) - 128};
-    const Floats rounded{__builtin_convertvector(codes.lanes, typename Floats::Lanes)};
-    errors.lanes += (exact.lanes - rounded.lanes) * (exact.lanes - rounded.lanes);
-    lengths.lanes += rounded.lanes * rounded.lanes;
-    Bytes{__builtin_convertvector(codes.lanes + bias, typename Bytes::Lanes)}.store(bytes + at);
-  }
-  constexpr float margin = 1.01F;  // covers the rounding of both sums, up to 65,536 terms
-  return {peak / static_cast<float>(limit), margin * std::sqrt(errors.sum()),
-          margin * std::sqrt(lengths.sum())};
+  bound.lanes += Floats::load(rows.error.data() + at).lanes * probe.rest;
+  bound.lanes += Floats::load(rows.length.data() + at).lanes * probe.error;
+  bound.lanes += __builtin_convertvector(products.lanes, typename Floats::Lanes) * probe.step *
+                 Floats::load(rows.step.data() + at).lanes;
+  return bound;
 }
 
 /// Bounds the products of `Probes` probes with a strip whose rows have `words` words each.
 template <int Probes, class Isa>
 [[gnu::always_inline]] inline void bound_strip(const std::int32_t* strip, Index words,
-                                               const StripRounding& rounding,
+                                               const StripSketches& sketches,
                                                const ProbeCodes* probes, StripBounds* bounds) {
   using Words = Pack<std::int32_t, Isa::bytes>;
   using Floats = Pack<float, Isa::bytes>;
@@ -200,11 +170,7 @@ template <int Probes, class Isa>
 #pragma GCC unroll 8
       for (int j = 0; j < packs; ++j) {
         const Index at = first + j * Words::size;
-        Floats bound = Floats::load(rounding.error.data() + at);
-        bound.lanes += Floats::load(rounding.length.data() + at).lanes * probes[p].error;
-        bound.lanes +=
-            __builtin_convertvector(sums[p][j].lanes, typename Floats::Lanes) * probes[p].step;
-        bound.lanes *= Floats::load(rounding.step.data() + at).lanes;
+        const Floats bound = bound_rows(sums[p][j], sketches, at, probes[p]);
         bound.store(bounds[p].rows.data() + at);
         highest[p] = larger(highest[p], bound);
       }

@@ -13,25 +13,26 @@
 
 #include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/space/detail/byte_kernels.hpp>
 #include <semspace/space/detail/exact.hpp>
 #include <semspace/space/detail/question.hpp>
+#include <semspace/space/detail/sketch.hpp>
 
 namespace semspace::detail {
 
 /// An 8-bit copy of some rows, which proves most of them too poor to be worth an exact score.
 ///
-/// A row over its divisor is x = m + s (c + e), with the centre m of all rows, a step s, whole
-/// numbers c and a remainder e. A probe of length 1 is q = t d + f in the same way. Then
+/// A row over its divisor is x = P a + s c + e, with the main directions P, a step s, whole numbers
+/// c and a small remainder e. A probe of length 1 is q = P b + r, and r = t d + f in the same way.
+/// Both s c + e and r are at right angles to P, so by Cauchy and Schwarz
 ///
-///     x . q  =  m . q + s (t c . d + e . q + c . f)  <=  m . q + s (t c . d + |e| + |c| |f|)
+///     x . q  =  a . b + s t (c . d) + e . r + s c . f  <=  a . b + s t (c . d) + |e| |r| + |s c|
+///     |f|
 ///
-/// by Cauchy and Schwarz, and c . d is a product of bytes. Taking out m keeps the bound tight for
-/// vectors that all point much the same way, as trained ones often do.
+/// The only long sum in it is c . d, a product of bytes.
 class Sieve {
  public:
   /// Longer rows could overflow a 32-bit product.
@@ -44,15 +45,14 @@ class Sieve {
   struct Key {
     std::vector<std::int32_t> words;
     ProbeCodes codes;  ///< Points into `words`.
-    double centre_product = 0;
     double length = 0;
 
     /// Turns a bound from the kernel into one on the row's product with the probe.
-    [[nodiscard]] double product(float bound) const { return (bound + centre_product) * length; }
+    [[nodiscard]] double product(float bound) const { return bound * length; }
 
     /// The reverse, rounded down.
     [[nodiscard]] float least_bound(double product) const {
-      const double bound = product / length - centre_product;
+      const double bound = product / length;
       if (std::isnan(bound) || std::abs(bound) > 1e30)
         return -std::numeric_limits<float>::infinity();
       return static_cast<float>(bound - 1e-6 * std::abs(bound) - 1e-37);
@@ -64,18 +64,15 @@ class Sieve {
   Sieve(Panel<const Scalar> rows, std::span<const double> divisors, int threads)
       : words_per_row_((rows.cols + axes_per_word - 1) / axes_per_word),
         strips_(rows.rows / strip_rows),
-        centre_(estimate_centre(rows, divisors)),
+        directions_(find_directions(sample_of(rows))),
         lines_(allocate<Line>(strips_ * words_per_row_)),
-        roundings_(allocate<StripRounding>(strips_)) {
+        sketches_(allocate<StripSketches>(strips_)) {
     parallel_shares(strips_, threads_for(rows.rows * rows.cols / 4, threads), [&](Share share) {
-      std::vector<float> centred(padded_size());
-      std::vector<std::uint8_t> bytes(padded_size());
+      Sketcher sketcher(directions_, 127, code_bias);
       dispatch([&]<class Isa>(Isa) {
         for (Index i = share.begin * strip_rows; i < share.end * strip_rows; ++i) {
-          subtract_centre<Isa>(rows.row(i), 1 / divisor(divisors, i), centred.data());
-          store(i, bytes.data(),
-                round_to_bytes<Isa>(centred.data(), std::ssize(centred), 127, code_bias,
-                                    bytes.data()));
+          const double scale = divisors.empty() ? 1 : 1 / divisors[static_cast<std::size_t>(i)];
+          store(i, sketcher.sketch<Isa>(rows.row(i), scale), sketcher.codes().data());
         }
       });
     });
@@ -85,47 +82,41 @@ class Sieve {
 
   [[nodiscard]] Key key_for(const Probe& probe) const {
     const double length = length_of(probe.vector);
-    std::vector<float> unit(padded_size());
-    Key key{.words = std::vector<std::int32_t>(padded_size() / axes_per_word),
-            .codes = {},
+    const Eigen::VectorXd unit = probe.vector / (length > 0 ? length : 1);
+    Sketcher sketcher(directions_, dispatch([]<class Isa>(Isa) { return probe_code_limit<Isa>; }),
+                      0);
+    const Sketch sketch =
+        dispatch([&]<class Isa>(Isa) { return sketcher.sketch<Isa>(unit.data(), 1); });
+    const std::vector<std::uint8_t>& codes = sketcher.codes();
+    Key key{.words = std::vector<std::int32_t>(codes.size() / axes_per_word),
+            .codes = {.along = sketch.along,
+                      .step = sketch.step,
+                      .error = sketch.error,
+                      // Never 0, which would turn an infinite error into a NaN.
+                      .rest = sketch.length + sketch.error + 1e-12F},
             .length = length / probe.divisor};
-    if (length > 0) {
-      Eigen::VectorXf::Map(unit.data(), centre_.size()) = (probe.vector / length).cast<float>();
-      // The last terms cover the rounding of doubles, also in the exact score, and the underflow
-      // of floats.
-      key.centre_product = centre_.dot(probe.vector / length) + 1e-10 * length_of(centre_) + 1e-35;
-    }
-    std::vector<std::uint8_t> bytes(unit.size());
-    const Rounding rounding = dispatch([&]<class Isa>(Isa) {
-      return round_to_bytes<Isa>(unit.data(), std::ssize(unit), probe_code_limit<Isa>, 0,
-                                 bytes.data());
-    });
-    std::memcpy(key.words.data(), bytes.data(), bytes.size());
-    // 1e-5 of |c| covers the few roundings of floats on the way to a bound, each below 1e-7.
-    key.codes = {.words = key.words.data(),
-                 .step = rounding.step,
-                 .error = rounding.step * rounding.error + 1e-5F};
-    for (const std::uint8_t code : bytes)
-      key.codes.bias += code_bias * static_cast<std::int8_t>(code);
+    std::memcpy(key.words.data(), codes.data(), codes.size());
+    key.codes.words = key.words.data();
+    for (const auto code : codes) key.codes.bias += code_bias * static_cast<std::int8_t>(code);
     return key;
   }
 
   /// Fills one of `bounds` for each of `probes`.
   void bound(Index strip, std::span<const ProbeCodes> probes, StripBounds* bounds) const {
     const std::int32_t* const words = lines_[strip * words_per_row_].words;
-    const StripRounding& rounding = roundings_[strip];
+    const StripSketches& sketches = sketches_[strip];
     dispatch([&]<class Isa>(Isa) {
       const ProbeCodes* next = probes.data();
       Index left = std::ssize(probes);
       if (left == max_probes) {
-        bound_strip<max_probes, Isa>(words, words_per_row_, rounding, next, bounds);
+        bound_strip<max_probes, Isa>(words, words_per_row_, sketches, next, bounds);
         return;
       }
       for (; left >= 3; left -= 3, next += 3, bounds += 3) {
-        bound_strip<3, Isa>(words, words_per_row_, rounding, next, bounds);
+        bound_strip<3, Isa>(words, words_per_row_, sketches, next, bounds);
       }
       for (; left > 0; --left)
-        bound_strip<1, Isa>(words, words_per_row_, rounding, next++, bounds++);
+        bound_strip<1, Isa>(words, words_per_row_, sketches, next++, bounds++);
     });
   }
 
@@ -147,46 +138,20 @@ class Sieve {
     return block;
   }
 
-  static double divisor(std::span<const double> divisors, Index row) noexcept {
-    return divisors.empty() ? 1 : divisors[static_cast<std::size_t>(row)];
-  }
-
-  // The bound holds for any centre, so the mean of a sample will do.
+  /// Rows from all over, at length 1. The bound holds whatever directions they give.
   template <Real Scalar>
-  static Eigen::VectorXd estimate_centre(Panel<const Scalar> rows,
-                                         std::span<const double> divisors) {
-    constexpr Index samples = 256;
-    Eigen::VectorXd sum = Eigen::VectorXd::Zero(rows.cols);
-    for (Index sample = 0; sample < samples; ++sample) {
-      const Index i = sample * rows.rows / samples;
-      sum += Eigen::VectorX<Scalar>::Map(rows.row(i), rows.cols).template cast<double>() /
-             divisor(divisors, i);
+  static std::vector<Eigen::VectorXd> sample_of(Panel<const Scalar> rows) {
+    std::vector<Eigen::VectorXd> samples(128);
+    for (Index i = 0; Eigen::VectorXd & sample : samples) {
+      const Scalar* const row = rows.row(i++ * rows.rows / std::ssize(samples));
+      sample = Eigen::VectorX<Scalar>::Map(row, rows.cols).template cast<double>();
+      sample /= length_of(sample);
+      if (!sample.allFinite()) sample.setZero();
     }
-    if (!sum.allFinite()) sum.setZero();
-    return sum / samples;
+    return samples;
   }
 
-  [[nodiscard]] std::size_t padded_size() const noexcept {
-    return static_cast<std::size_t>((centre_.size() + rounding_grain - 1) / rounding_grain *
-                                    rounding_grain);
-  }
-
-  template <class Isa, Real Scalar>
-  [[gnu::always_inline]] void subtract_centre(const Scalar* row, double scale, float* out) const {
-    using Doubles = Pack<double, Isa::bytes>;
-    using Floats = Pack<float, Isa::bytes / 2>;
-    const double* const centre = centre_.data();
-    const Index size = centre_.size();
-    Index at = 0;
-    for (; at + Doubles::size <= size; at += Doubles::size) {
-      const Doubles rest{load_widened<Doubles>(row + at).lanes * scale -
-                         Doubles::load(centre + at).lanes};
-      Floats{__builtin_convertvector(rest.lanes, typename Floats::Lanes)}.store(out + at);
-    }
-    for (; at < size; ++at) out[at] = static_cast<float>(row[at] * scale - centre[at]);
-  }
-
-  [[gnu::always_inline]] void store(Index row, const std::uint8_t* bytes, Rounding rounding) {
+  [[gnu::always_inline]] void store(Index row, const Sketch& sketch, const std::uint8_t* bytes) {
     const Index strip = row / strip_rows;
     const auto lane = static_cast<std::size_t>(row % strip_rows);
     const std::span<Line> lines(&lines_[strip * words_per_row_], words_per_row_);
@@ -194,16 +159,14 @@ class Sieve {
       std::memcpy(&line.words[lane], bytes, axes_per_word);
       bytes += axes_per_word;
     }
-    roundings_[strip].step[lane] = rounding.step;
-    roundings_[strip].error[lane] = rounding.error;
-    roundings_[strip].length[lane] = rounding.length;
+    sketches_[strip].set(lane, sketch);
   }
 
   Index words_per_row_;
   Index strips_;
-  Eigen::VectorXd centre_;
+  Directions directions_;
   Block<Line> lines_;
-  Block<StripRounding> roundings_;
+  Block<StripSketches> sketches_;
 };
 
 }  // namespace semspace::detail
