@@ -25,8 +25,8 @@ namespace semspace {
 class Output {
  public:
   template <std::convertible_to<std::filesystem::path> Path>
-  Output(const Path& path)
-      : path_(std::filesystem::path(path)) {}         // NOLINT(google-explicit-constructor)
+  Output(const Path& path)  // NOLINT(google-explicit-constructor)
+      : path_(std::filesystem::path(path)) {}
   Output(std::ostream& stream) : stream_(&stream) {}  // NOLINT(google-explicit-constructor)
 
   [[nodiscard]] std::string name() const {
