@@ -6,21 +6,15 @@ option(SEMSPACE_OPENMP "Use OpenMP where the compiler has it" ON)
 option(SEMSPACE_BUILD_TESTS "Build the tests" OFF)
 option(SEMSPACE_BUILD_EXAMPLES "Build the example programs" OFF)
 option(SEMSPACE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(SEMSPACE_INSTALL "Take part in cmake --install" ${PROJECT_IS_TOP_LEVEL})
 
-include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+semspace_define_targets(${PROJECT_SOURCE_DIR}/include)
 
-add_library(semspace INTERFACE)
-add_library(semspace::semspace ALIAS semspace)
-target_compile_features(semspace INTERFACE cxx_std_20)
-target_include_directories(semspace INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-semspace_link_dependencies(semspace)
-
-# Headers that need a library to link have a target each, where that library is found.
-semspace_add_extra(gzip ZLIB::ZLIB)
-semspace_add_extra(prose utf8proc::utf8proc)
-
+if(SEMSPACE_INSTALL)
+  include(cmake/install.cmake)
+endif()
 if(SEMSPACE_BUILD_TESTS OR SEMSPACE_BUILD_EXAMPLES OR SEMSPACE_BUILD_BENCHMARKS)
   include(cmake/programs.cmake)
 endif()

@@ -1,6 +1,8 @@
 # Settings for our own tests, examples and benchmarks. None of this reaches a user's project.
-find_package(ZLIB REQUIRED)
-find_package(utf8proc REQUIRED MODULE)
+if(NOT TARGET semspace::gzip OR NOT TARGET semspace::prose)
+  message(FATAL_ERROR "The tests and examples need zlib and utf8proc, with their headers")
+endif()
+set_target_properties(semspace::semspace PROPERTIES SYSTEM OFF) # we want our own warnings
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(SEMSPACE_WORDNET_DIR /usr/share/wordnet CACHE PATH "The folder of WordNet 3.0's data.noun")
 

@@ -31,3 +31,5 @@ foreach(folder IN LISTS folders)
     endif()
   endforeach()
 endforeach()
+
+include(manual.cmake)

@@ -1,0 +1,28 @@
+# A user's project. .ci/consumers copies it out of the checkout and builds it in each way.
+cmake_minimum_required(VERSION 3.25)
+project(consumer CXX)
+
+if(SUBDIRECTORY)
+  add_subdirectory(${SUBDIRECTORY} semspace)
+elseif(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(semspace GIT_REPOSITORY ${GIT_URL} GIT_TAG ${GIT_TAG})
+  FetchContent_MakeAvailable(semspace)
+else()
+  find_package(semspace 0.1 REQUIRED)
+endif()
+
+get_property(subdirectories DIRECTORY PROPERTY SUBDIRECTORIES)
+foreach(subdirectory IN LISTS subdirectories)
+  get_property(built DIRECTORY ${subdirectory} PROPERTY BUILDSYSTEM_TARGETS)
+  get_property(nested DIRECTORY ${subdirectory} PROPERTY SUBDIRECTORIES)
+  if(built OR nested)
+    message(FATAL_ERROR "semspace builds something in its parent: ${built} ${nested}")
+  endif()
+endforeach()
+if(CMAKE_BUILD_TYPE OR CMAKE_CXX_STANDARD OR CMAKE_MODULE_PATH OR DEFINED BUILD_TESTING)
+  message(FATAL_ERROR "semspace changed its parent's settings")
+endif()
+
+add_executable(consumer main.cpp colours.cpp)
+target_link_libraries(consumer PRIVATE semspace::semspace)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <semspace/matrix/sparse_matrix.hpp>
+
+semspace::SparseMatrix<> fruit_colours();
