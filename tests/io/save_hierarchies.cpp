@@ -1,3 +1,4 @@
+#include <sstream>
 #include <tuple>
 
 #include <semspace/io/save/hierarchy.hpp>
@@ -18,6 +19,16 @@ TEST_CASE("Hierarchies and their embeddings answer the same after loading") {
                });
   const ss::PoincareEmbedding<> ball({"a", "b"}, ss::DenseValues<double>{{0, 0.1}, {1 - 1e-13, 0}});
   check_saving("poincare", ball, [](const auto& b) { return b.distance("a", "b"); });
+}
+
+TEST_CASE("A saved ball of no points cannot claim dimensions that the file does not hold") {
+  std::stringstream file;
+  ss::ContainerWriter writer(file);
+  ss::write_part(writer, ss::SaveTraits<ss::PoincareEmbedding<>>::name());
+  ss::write_part(writer, ss::LabelIndex<>());
+  ss::write_part(writer, ss::LabelIndex<ss::Axis>());
+  ss::write_part(writer, ss::DenseValues<double>(0, 2'000'000'000));
+  CHECK_THROWS_WITH(ss::load<ss::PoincareEmbedding<>>(file), mentions("not a valid"));
 }
 
 }  // namespace

@@ -11,9 +11,7 @@ namespace semspace {
 template <PortableLabel Label>
 struct SaveTraits<PoincareEmbedding<Label>> {
   static std::string name() { return detail::saved_name<Label>("PoincareEmbedding"); }
-  static auto parts(const PoincareEmbedding<Label>& ball) {
-    return std::tie(ball.labels(), ball.values());
-  }
+  static auto parts(const PoincareEmbedding<Label>& ball) { return std::tie(ball.matrix()); }
 };
 
 }  // namespace semspace
