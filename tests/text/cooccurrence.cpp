@@ -93,8 +93,8 @@ TEST_CASE("A corpus that is one 100 MB line is streamed, and gives the same coun
 
 TEST_CASE("Subsampling keeps a frequent word with the stated probability, and rare ones always") {
   // "the" makes up half of the tokens, so it is kept with probability sqrt(0.02 / 0.5) = 0.2.
-  std::vector<std::string> lines;
-  for (int i = 0; i < 20'000; ++i) lines.push_back("the w" + std::to_string(i % 100));
+  std::vector<std::string> lines(20'000);
+  for (int i = 0; auto& line : lines) line = "the w" + std::to_string(i++ % 100);
   lines.emplace_back("rare words");
   const auto corpus = ss::make_corpus(lines);
   const auto counts = ss::cooccurrence(corpus, {.subsample = 0.02});

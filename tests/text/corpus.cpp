@@ -106,7 +106,7 @@ TEST_CASE("A corpus that cannot be read names the file and the cause") {
 }
 
 TEST_CASE("A stream that does not start again is noticed") {
-  const auto stream = std::make_shared<std::istringstream>("a b c");
+  auto stream = std::make_shared<std::istringstream>("a b c");
   CHECK_THROWS_WITH(neighbours_in(ss::read_corpus([&] { return stream; })),
                     mentions("changed between two readings"));
 }

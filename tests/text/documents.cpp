@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <numbers>
 #include <ranges>
 #include <sstream>
 #include <string>
@@ -83,7 +84,7 @@ TEST_CASE("Tf-idf follows its formula") {
 TEST_CASE("Log-entropy follows its formula, and gives an evenly spread term no weight") {
   const auto weighted = ss::log_entropy(ss::document_counts(pet_shelf()));
   const double cat = std::log(3);
-  const double dog = std::log(2) * (1 - std::log(2) / std::log(3));
+  const double dog = std::numbers::ln2 * (1 - std::numbers::ln2 / std::log(3));
   CHECK(weighted("a", "cat") == Approx(cat / std::hypot(cat, dog)));
   CHECK(weighted("b", "dog") == Approx(1));
   CHECK(weighted.row("c").values().isZero(0));

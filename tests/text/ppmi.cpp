@@ -49,7 +49,8 @@ TEST_CASE("Independent words, stored zeros and empty rows have no PPMI entries")
   }
   builder.add(31, 31, 0);
   builder.add_row(32);
-  CHECK(ss::ppmi(std::move(builder).build(), {.smoothing = 1}).entry_count() == 0);
+  const auto counts = std::move(builder).build();
+  CHECK(ss::ppmi(counts, {.smoothing = 1}).entry_count() == 0);
   CHECK(ss::ppmi(ss::SparseMatrix<>()).rows() == 0);
 }
 

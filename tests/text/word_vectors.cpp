@@ -1,5 +1,6 @@
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,7 @@ TEST_CASE("Three sentences give the textbook's matrix and singular vectors") {
   CHECK(cells_of(counts) == expected);
 
   const auto f = ss::svd(counts, 8);
-  const std::array values{2.757263, 2.678248, 1.892213, 1.618034,
+  const std::array values{2.757263, 2.678248, 1.892213, std::numbers::phi,
                           1.191546, 0.948340, 0.618034, 0.569992};
   const std::array like{0.594438, 0.630121, 0.170208, 0.310038,
                         0.184062, 0.234778, 0.129535, 0.136813};

@@ -99,9 +99,9 @@ inline Embedding<std::string, float> word_vectors(const Corpus& corpus,
                                                   const WordVectorOptions& options = {}) {
   detail::require_at_least("dimensions", options.dimensions, 1);
   detail::require_at_least("tolerance", options.tolerance, 0);
-  if (!(options.power >= 0 && options.power <= 1)) {
-    throw InvalidArgument("power must be from 0 to 1, but is " +
-                          detail::number_text(options.power));
+  detail::require_at_least("power", options.power, 0);
+  if (options.power > 1) {
+    throw InvalidArgument("power must be at most 1, but is " + detail::number_text(options.power));
   }
   const auto a = detail::word_associations(corpus, options);
   const auto f = svd(a, options.dimensions,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 
 #include <Eigen/Core>
 
@@ -26,7 +25,7 @@ CountSums count_sums(const SparseMatrix<RowLabel, ColLabel, Scalar>& counts) {
     double sum = 0;
     for (typename SparseValues<Scalar>::InnerIterator entry(counts.values(), row); entry; ++entry) {
       const double count = entry.value();
-      if (!(count >= 0 && count <= std::numeric_limits<double>::max())) {
+      if (count < 0 || !std::isfinite(count)) {
         throw InvalidArgument("a count must be finite and not negative, but (" +
                               label_text(counts.row_labels()[row]) + ", " +
                               label_text(counts.col_labels()[entry.col()]) + ") is " +
