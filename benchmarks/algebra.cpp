@@ -39,7 +39,7 @@ ss::Vector<Label> separate(const ss::Vector<Label>& v) {
 }
 
 template <class Call>
-void add(const std::string& name, Call call) {
+void add(const std::string& name, const Call& call) {
   benchmark::RegisterBenchmark(name.c_str(), [call](benchmark::State& state) {
     while (state.KeepRunning()) benchmark::DoNotOptimize(call());
   })->UseRealTime();
