@@ -29,8 +29,8 @@ namespace semspace::detail {
 /// c and a small remainder e. A probe of length 1 is q = P b + r, and r = t d + f in the same way.
 /// Both s c + e and r are at right angles to P, so by Cauchy and Schwarz
 ///
-///     x . q  =  a . b + s t (c . d) + e . r + s c . f  <=  a . b + s t (c . d) + |e| |r| + |s c|
-///     |f|
+///     x . q  =  a . b + s t (c . d) + e . r + s c . f
+///           <=  a . b + s t (c . d) + |e| |r| + |s c| |f|
 ///
 /// The only long sum in it is c . d, a product of bytes.
 class Sieve {
@@ -53,8 +53,8 @@ class Sieve {
     /// The reverse, rounded down.
     [[nodiscard]] float least_bound(double product) const {
       const double bound = product / length;
-      if (std::isnan(bound) || std::abs(bound) > 1e30)
-        return -std::numeric_limits<float>::infinity();
+      const bool fits = std::abs(bound) < 1e30;
+      if (!fits) return -std::numeric_limits<float>::infinity();
       return static_cast<float>(bound - 1e-6 * std::abs(bound) - 1e-37);
     }
   };
@@ -83,8 +83,8 @@ class Sieve {
   [[nodiscard]] Key key_for(const Probe& probe) const {
     const double length = length_of(probe.vector);
     const Eigen::VectorXd unit = probe.vector / (length > 0 ? length : 1);
-    Sketcher sketcher(directions_, dispatch([]<class Isa>(Isa) { return probe_code_limit<Isa>; }),
-                      0);
+    const int limit = dispatch([]<class Isa>(Isa) { return probe_code_limit<Isa>; });
+    Sketcher sketcher(directions_, limit, 0);
     const Sketch sketch =
         dispatch([&]<class Isa>(Isa) { return sketcher.sketch<Isa>(unit.data(), 1); });
     const std::vector<std::uint8_t>& codes = sketcher.codes();
@@ -115,8 +115,9 @@ class Sieve {
       for (; left >= 3; left -= 3, next += 3, bounds += 3) {
         bound_strip<3, Isa>(words, words_per_row_, sketches, next, bounds);
       }
-      for (; left > 0; --left)
+      for (; left > 0; --left) {
         bound_strip<1, Isa>(words, words_per_row_, sketches, next++, bounds++);
+      }
     });
   }
 
