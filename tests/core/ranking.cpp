@@ -26,7 +26,8 @@ TEST_CASE("TopN is a stable sort cut short, in any order of offers") {
     odd.merge(even);
     const ss::Ranking<ss::Index> expected(sorted.begin(),
                                           sorted.begin() + std::min<ss::Index>(n, 200));
-    CHECK(std::move(odd).ranked() == expected);
+    const auto ranked = std::move(odd).ranked();
+    CHECK(ranked == expected);
   }
   CHECK_THROWS_WITH(ss::TopN(-1), mentions("-1"));
 }

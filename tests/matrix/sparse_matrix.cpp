@@ -49,7 +49,8 @@ TEST_CASE("Sums in a float matrix do not stall at 2^24") {
   ss::SparseMatrixBuilder<int, int, float> builder;
   builder.add(0, 0, 1U << 24U);
   for (int i = 0; i < 100; ++i) builder.add(0, 0, 1);
-  CHECK(std::move(builder).build()(0, 0) == (1U << 24U) + 100);
+  const auto m = std::move(builder).build();
+  CHECK(m(0, 0) == (1U << 24U) + 100);
 }
 
 TEST_CASE("Rows and columns are labelled vectors, and integer labels are not positions") {

@@ -44,7 +44,7 @@ CholeskyStep plan_cholesky_step(const Vectors<Scalar>& vectors, double rounding,
   const SmallMatrix identity = SmallMatrix::Identity(count, count);
   const double least_pivot = std::same_as<Scalar, float> ? 1e-2 : 1e-4;
 
-  for (double shift = 0; shift < 1; shift = std::max(100 * shift, least_pivot * least_pivot)) {
+  for (const double shift : {0.0, least_pivot * least_pivot, least_pivot, 1.0}) {
     const SmallMatrix gram = vectors.gram();
     const Eigen::VectorXd lengths = gram.diagonal().cwiseSqrt();
     const Eigen::VectorXd scales = lengths.cwiseInverse();

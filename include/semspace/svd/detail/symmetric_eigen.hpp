@@ -70,10 +70,10 @@ class SymmetricEigen {
   template <class Lanes>
   [[gnu::always_inline]] void undo_rotations(Panel<double> z) const {
     const Rotations::Angle* angle = rotations_.angles.data() + rotations_.angles.size();
-    for (auto sweep = rotations_.sweeps.rbegin(); sweep != rotations_.sweeps.rend(); ++sweep) {
-      const Index first = sweep->first;
-      Lanes below = Lanes::load(z.row(sweep->last));
-      for (Index i = sweep->last - 1; i >= first; --i) {
+    for (auto sweep = rotations_.sweeps.size(); sweep-- > 0;) {
+      const auto [first, last] = rotations_.sweeps[sweep];
+      Lanes below = Lanes::load(z.row(last));
+      for (Index i = last - 1; i >= first; --i) {
         const auto [c, s] = *--angle;
         const Lanes above = Lanes::load(z.row(i));
         above.times(s).plus(below, c).store(z.row(i + 1));

@@ -97,7 +97,7 @@ struct RowVectors {
 
   /// Replaces the first vectors by the combinations of all that the rows of `weights` give.
   void combine(const SmallMatrix& weights) const {
-    const DenseValues<Scalar> rounded = weights.template cast<Scalar>();
+    const DenseValues<Scalar>& rounded = weights.template cast<Scalar>();
     for_shares(weights.size(), [&](Share share) {
       constexpr Index piece = 384;
       Workspace<Scalar> scratch;
