@@ -83,6 +83,15 @@ TEST_CASE("A guess sees through noise") {
   CHECK(ss::guess_sequence(memory, noisy) == symbols);
 }
 
+TEST_CASE("A guess reads the sign of a code") {
+  ss::Random random(5);
+  const auto memory = numbered_memory(27, 10'000);
+  for (const int length : {0, 1, 2, 3, 4, 5, 8, 20, 50}) {
+    const std::vector<int> symbols = random_symbols(length, 27, random);
+    CHECK(ss::guess_sequence(memory, ss::sign(ss::encode_sequence(memory, symbols))) == symbols);
+  }
+}
+
 TEST_CASE("Sequences are read and edited by position, also where one symbol alone is unreadable") {
   ss::Random random(4);
   const int length = GENERATE(5, 200);

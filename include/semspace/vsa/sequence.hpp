@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -13,6 +14,7 @@
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/label_range.hpp>
 #include <semspace/vsa/permutation.hpp>
+#include <semspace/vsa/sign.hpp>
 
 // A sequence x[0], x[1], ... is the sum of rotate(x[i], i + 1): each symbol is pushed on a stack
 // that is then permuted. Rotation is the permutation because any power of it is as quick as one.
@@ -42,6 +44,16 @@ inline Decoding find_sequence(bits::Rows symbols, const Bundle& code, int thread
     if (longer.misfit < best.misfit) best = std::move(longer);
   }
   return best;
+}
+
+/// The decoder expects each term at full strength, but the sign of n terms keeps only about
+/// sqrt(2 / (pi n)) of each. The first symbol shows how much. Other codes are returned as they are.
+template <LabelType Label>
+Bundle at_full_strength(const ItemMemory<Label>& memory, const Bundle& code, int threads) {
+  if (code != Bundle(sign(code))) return code;
+  const auto first = memory.recognize(sequence_slot(storage_of(memory).rows(), 0).read(code),
+                                      {.false_alarm = 0.01, .threads = threads});
+  return first ? code * std::lround(1 / first->score) : code;
 }
 
 }  // namespace detail
@@ -81,13 +93,14 @@ std::vector<Label> decode_sequence(const ItemMemory<Label>& memory, const Bundle
   return detail::labels_picked(memory, found.picks);
 }
 
-/// The best that `decode_sequence` can do with a code that is noisy or too full. It is unchecked:
-/// compare its encoding with `code` by `cosine` to judge it.
+/// The best that `decode_sequence` can do with a code that is noisy, too full or reduced to its
+/// `sign`. It is unchecked: compare its encoding with `code` by `cosine` to judge it.
 template <LabelType Label>
 std::vector<Label> guess_sequence(const ItemMemory<Label>& memory, const Bundle& code,
                                   const DecodeOptions& options = {}) {
   detail::require_decodable(memory, code);
-  const auto found = detail::find_sequence(storage_of(memory).rows(), code, options.threads);
+  const Bundle scaled = detail::at_full_strength(memory, code, options.threads);
+  const auto found = detail::find_sequence(storage_of(memory).rows(), scaled, options.threads);
   return detail::labels_picked(memory, found.picks);
 }
 
