@@ -24,6 +24,20 @@ TEST_CASE("A class is the sum of its samples, and can forget one") {
   CHECK_THROWS_AS(ss::Classifier<>(2000, {"x"}, {}), ss::InvalidArgument);
 }
 
+template <class Weight>
+concept LearnsWithWeight = requires(ss::Classifier<> classifier, ss::Bundle sample, Weight weight) {
+  classifier.learn("x", sample, weight);
+};
+
+TEST_CASE("A sample's weight is never narrowed") {
+  STATIC_REQUIRE_FALSE(LearnsWithWeight<double>);
+  constexpr std::int64_t weight = 1LL << 32;
+  const ss::Hypervector sample(100);
+  ss::Classifier<> classifier(100);
+  classifier.learn("x", sample, weight);
+  CHECK(classifier.prototypes().at(0) == weight * sample);
+}
+
 TEST_CASE("A classifier rejects strangers, weak matches and close calls") {
   const auto v = numbered_memory(9, 10'000);
   ss::Classifier<int> classifier(10'000);

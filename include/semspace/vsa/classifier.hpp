@@ -61,8 +61,8 @@ class Classifier {
   [[nodiscard]] const std::vector<Bundle>& prototypes() const noexcept { return prototypes_; }
 
   /// Adds `weight` times `sample` to its class, which may be new. A weight of -1 forgets it again.
-  template <AnyHypervector Sample>
-  void learn(LabelView<Label> label, const Sample& sample, int weight = 1) {
+  template <AnyHypervector Sample, std::integral Weight = int>
+  void learn(LabelView<Label> label, const Sample& sample, Weight weight = 1) {
     detail::bits::require_same_dimensions(dimensions_, sample.dimensions());
     add_to(class_of(label), sample, weight);
   }
@@ -133,8 +133,8 @@ class Classifier {
     return labels_.add(label);
   }
 
-  template <AnyHypervector Sample>
-  void add_to(Index position, const Sample& sample, int weight) {
+  template <AnyHypervector Sample, std::integral Weight>
+  void add_to(Index position, const Sample& sample, Weight weight) {
     squared_norms_[position] = squared_norm(prototypes_[position].add(sample, weight));
   }
 
