@@ -111,3 +111,10 @@ TEST_CASE("Indexes that were found equal differ once either grows") {
   REQUIRE(other == ss::LabelIndex<>{"x", "y", "other"});
   CHECK(a != other);
 }
+
+TEST_CASE("A character has the same bytes whether or not char is signed") {
+  using Traits = ss::LabelTraits<char>;
+  CHECK(Traits::bytes('\xe9') == ss::LabelTraits<int>::bytes(-23));
+  CHECK(Traits::from_bytes(Traits::bytes('\xe9')) == '\xe9');
+  CHECK(Traits::name() == "integer");
+}

@@ -91,22 +91,29 @@ struct LabelTraits<std::string> {
 };
 
 /// Integers of every width share one eight-byte form, since the width of `long` is not portable.
+/// Nor is the sign of `char` and `wchar_t`, so they count as signed on every machine.
 template <std::integral Integer>
   requires(!std::same_as<Integer, bool>)
 struct LabelTraits<Integer> {
   using View = Integer;
-  using Wide = std::conditional_t<std::is_signed_v<Integer>, std::int64_t, std::uint64_t>;
+  static constexpr bool is_signed =
+      std::is_signed_v<Integer> || std::same_as<Integer, char> || std::same_as<Integer, wchar_t>;
+  using Wide = std::conditional_t<is_signed, std::int64_t, std::uint64_t>;
+
+  static Wide widen(Integer label) noexcept {
+    return static_cast<std::conditional_t<is_signed, std::make_signed_t<Integer>, Integer>>(label);
+  }
 
   static std::uint64_t hash(Integer label) noexcept { return static_cast<std::uint64_t>(label); }
-  static std::string text(Integer label) { return detail::number_text(Wide{label}); }
-  static std::string bytes(Integer label) { return detail::word_bytes(Wide{label}); }
-  static std::string name() { return std::is_signed_v<Integer> ? "integer" : "unsigned"; }
+  static std::string text(Integer label) { return detail::number_text(widen(label)); }
+  static std::string bytes(Integer label) { return detail::word_bytes(widen(label)); }
+  static std::string name() { return is_signed ? "integer" : "unsigned"; }
 
   static Integer from_bytes(std::string_view bytes) {
     if (bytes.size() != sizeof(Wide)) throw InvalidArgument("an integer label takes eight bytes");
     const auto wide = detail::load_word<Wide>(bytes.data());
     const auto label = static_cast<Integer>(wide);
-    if (Wide{label} != wide) {
+    if (widen(label) != wide) {
       throw InvalidArgument("the label " + detail::number_text(wide) + " needs a wider type");
     }
     return label;
