@@ -36,8 +36,9 @@ class Hierarchy {
   Hierarchy(std::initializer_list<Pair> pairs) : Hierarchy(RelatedPairs<Label>(pairs)) {}
   explicit Hierarchy(const std::vector<Pair>& pairs) : Hierarchy(RelatedPairs<Label>(pairs)) {}
 
-  /// From (child, parent) pairs, in time and memory near the closure's size. Throws
-  /// `InvalidArgument` listing a cycle, and `LimitExceeded` past `max_closure_pairs`.
+  /// From (child, parent) pairs, in memory near the closure's size and time near that times the
+  /// parents of a node. Throws `InvalidArgument` listing a cycle, and `LimitExceeded` past
+  /// `max_closure_pairs`.
   explicit Hierarchy(const RelatedPairs<Label>& pairs) : counts_(pairs.counts()) {
     auto levels = detail::find_levels(pairs.lists());
     refuse_cycle(pairs.labels(), detail::find_cycle(pairs.lists(), levels));
