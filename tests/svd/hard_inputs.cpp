@@ -133,3 +133,19 @@ TEMPLATE_TEST_CASE("Too little work is an error, never a partial result", "", fl
     CHECK_THROWS_AS(ss::svd(a, 10, {.max_products = limit}), ss::ConvergenceError);
   }
 }
+
+TEST_CASE("A float matrix with 200,000 like entries in a column or a row stays accurate") {
+  constexpr int count = 200'000;
+  Eigen::MatrixXd groups = Eigen::MatrixXd::Zero(count, GENERATE(3, 12));
+  for (int i = 0; i < count; ++i) groups(i, i % 4 / 3) = 1;
+  check_svd<float>(groups, Eigen::Vector2d(0.75 * count, 0.25 * count).cwiseSqrt(), 2);
+
+  const ss::SparseValues<float> tenths = (groups / 10).cast<float>().sparseView();
+  CHECK(ss::svd(tenths, 1, {.center = true}).col_means[1] == Approx(0.025).epsilon(2e-5));
+
+  ss::SparseValues<float> star(count, count);
+  star.startVec(0);
+  for (int i = 0; i < count; ++i) star.insertBack(0, i) = 1;
+  star.finalize();
+  CHECK(ss::svd(star, 1).s[0] == Approx(std::sqrt(count)).epsilon(1e-4));
+}

@@ -48,31 +48,41 @@ class DenseOperator final : public TallOperator<Scalar> {
 
  private:
   /// y is the sum of weights times band, over bands of rows that stay in cache while `weigh`
-  /// fills in their weights.
+  /// fills in their weights. Runs of bands are added up in double, to keep a tall matrix accurate.
   template <std::invocable<Index, Panel<const Scalar>, Panel<Scalar>> Weigh>
   void sum_over_bands(Panel<Scalar> y, const Weigh& weigh) {
     constexpr Index height = 32;
+    constexpr Index run = 16 * height;
     const Panel<Scalar> sums = sums_.panel(threads_ * y.rows, this->cols());
+    const Panel<double> totals = totals_.panel(sums.rows, sums.cols);
     parallel_shares(this->rows(), threads_, [&](Share share) {
       const Panel<Scalar> sum = sums.middle_rows(share.part * y.rows, y.rows);
-      set_zero(sum);
+      const Panel<double> total = totals.middle_rows(share.part * y.rows, y.rows);
+      set_zero(total);
       Workspace<Scalar> scratch;
-      for (Index first = share.begin; first < share.end; first += height) {
-        const auto band = panel_of(matrix_).middle_rows(first, std::min(height, share.end - first));
-        const Panel<Scalar> weights = scratch.panel(y.rows, band.rows);
-        weigh(first, band, weights);
-        add_product(weights, band, sum);
+      for (Index start = share.begin; start < share.end; start += run) {
+        const Index end = std::min(start + run, share.end);
+        set_zero(sum);
+        for (Index first = start; first < end; first += height) {
+          const auto band = panel_of(matrix_).middle_rows(first, std::min(height, end - first));
+          const Panel<Scalar> weights = scratch.panel(y.rows, band.rows);
+          weigh(first, band, weights);
+          add_product(weights, band, sum);
+        }
+        as_eigen(total) += as_eigen(sum).template cast<double>();
       }
     });
-    copy_panel(sums.middle_rows(0, y.rows), y);
+    auto total = as_eigen(totals.middle_rows(0, y.rows));
     for (Index part = 1; part < threads_; ++part) {
-      as_eigen(y) += as_eigen(sums.middle_rows(part * y.rows, y.rows));
+      total += as_eigen(totals.middle_rows(part * y.rows, y.rows));
     }
+    as_eigen(y) = total.template cast<Scalar>();
   }
 
   DenseValues<Scalar> matrix_;
   int threads_;
   Workspace<Scalar> sums_;
+  Workspace<double> totals_;
 };
 
 }  // namespace semspace::detail

@@ -10,6 +10,7 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/svd/detail/interleaved.hpp>
+#include <semspace/svd/detail/partial_sums.hpp>
 
 // A sparse matrix times `Width` vectors. The vectors are interleaved, so that one stored entry
 // meets one cache line in one instruction. A'A x is the sum over rows a of a (a . x): both halves
@@ -19,23 +20,26 @@ namespace semspace::detail {
 
 enum class SparseProduct : std::uint8_t { plain, transposed, gram };
 
-/// The sum of values[at] x[cols[at]] over a row. Two sums hide the latency of an addition.
+/// The sum of values[at] x[cols[at]] over a row. Two sums hide the latency of an addition, and a
+/// long row is summed in pieces, or its rounding errors would pile up.
 template <class Lanes, int Width, Real T>
 [[gnu::always_inline]] inline Lanes gather_row(const int* cols, const T* values, Index at,
                                                Index end, const T* x) {
-  Lanes even{};
-  if (end - at >= 8) {
+  constexpr Index piece = 1024;
+  Lanes sum{};
+  while (end - at >= 8) {
+    Lanes even{};
     Lanes odd{};
-    for (; at + 4 <= end; at += 4) {
+    for (const Index stop = std::min(end, at + piece); at + 4 <= stop; at += 4) {
       even = even.plus(Lanes::load(x + Index{cols[at]} * Width), values[at]);
       odd = odd.plus(Lanes::load(x + Index{cols[at + 1]} * Width), values[at + 1]);
       even = even.plus(Lanes::load(x + Index{cols[at + 2]} * Width), values[at + 2]);
       odd = odd.plus(Lanes::load(x + Index{cols[at + 3]} * Width), values[at + 3]);
     }
-    even = even.plus(odd, 1);
+    sum = sum.plus(even.plus(odd, 1), 1);
   }
-  for (; at < end; ++at) even = even.plus(Lanes::load(x + Index{cols[at]} * Width), values[at]);
-  return even;
+  for (; at < end; ++at) sum = sum.plus(Lanes::load(x + Index{cols[at]} * Width), values[at]);
+  return sum;
 }
 
 /// The rows in an order that puts those of equal length side by side, because the end of a short
@@ -55,12 +59,10 @@ void order_by_length(const SparseValues<T>& a, int first, int last, int* order) 
   }
 }
 
-/// Over the given rows: u = A x, y += A' u, or y += A'A x. Here x and y are interleaved,
-/// and u may have fewer than `Width` columns.
+/// `multiply_rows`, for rows that are too few to pile up rounding errors in y.
 template <SparseProduct Product, int Width, class Isa, Real T, class Long>
-[[gnu::always_inline]] inline void multiply_rows(const SparseValues<T>& a,
-                                                 std::span<const int> rows, const T* x,
-                                                 Panel<Long> u, T* y) {
+[[gnu::always_inline]] inline void multiply_run(const SparseValues<T>& a, std::span<const int> rows,
+                                                const T* x, Panel<Long> u, T* y) {
   using Lanes = Interleaved<T, Width, Isa::bytes>;
   const int* starts = a.outerIndexPtr();
   const int* cols = a.innerIndexPtr();
@@ -87,6 +89,24 @@ template <SparseProduct Product, int Width, class Isa, Real T, class Long>
       }
     }
   }
+}
+
+/// Over the given rows: u = A x, y += A' u, or y += A'A x. Here x and y are interleaved,
+/// and u may have fewer than `Width` columns.
+template <SparseProduct Product, int Width, class Isa, Real T, class Long>
+[[gnu::always_inline]] inline void multiply_rows(const SparseValues<T>& a,
+                                                 std::span<const int> rows, const T* x,
+                                                 Panel<Long> u, T* y) {
+  PartialSums<T> sums(y, Width);
+  while (!rows.empty()) {
+    const auto run = rows.first(std::min(sums.next_run(), std::ssize(rows)));
+    rows = rows.subspan(run.size());
+    multiply_run<Product, Width, Isa>(a, run, x, u, y);
+    if (Product == SparseProduct::plain || rows.empty()) continue;
+    const int* const bounds = a.outerIndexPtr() + run.back();
+    sums.set_aside({a.innerIndexPtr() + bounds[0], a.innerIndexPtr() + bounds[1]});
+  }
+  sums.add_back();
 }
 
 }  // namespace semspace::detail
