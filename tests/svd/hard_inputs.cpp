@@ -149,3 +149,12 @@ TEST_CASE("A float matrix with 200,000 like entries in a column or a row stays a
   star.finalize();
   CHECK(ss::svd(star, 1).s[0] == Approx(std::sqrt(count)).epsilon(1e-4));
 }
+
+TEMPLATE_TEST_CASE("Centring equal rows leaves rank 0", "", float, double) {
+  for (const auto& [rows, cols] : {std::pair(3, 7), std::pair(300, 70), std::pair(70, 300)}) {
+    const Eigen::MatrixX<TestType> a =
+        Eigen::RowVectorX<TestType>::LinSpaced(cols, 0.1F, 7).replicate(rows, 1);
+    CHECK(ss::svd(a, 3, {.center = true}).report.rank == 0);
+    CHECK(ss::svd(a.sparseView(), 3, {.center = true}).report.rank == 0);
+  }
+}

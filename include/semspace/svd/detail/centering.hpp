@@ -110,6 +110,12 @@ Eigen::VectorX<Scalar> full_column_means(const SparseValues<Scalar>& a) {
     means[a.innerIndexPtr()[at]] += a.valuePtr()[at] / static_cast<double>(a.rows());
     ++counts[a.innerIndexPtr()[at]];
   }
+  // A second pass corrects the rounding, so that a constant column becomes exactly 0.
+  Eigen::ArrayXd errors = -means * (static_cast<double>(a.rows()) - counts.cast<double>());
+  for (Index at = 0; at < a.nonZeros(); ++at) {
+    errors[a.innerIndexPtr()[at]] += a.valuePtr()[at] - means[a.innerIndexPtr()[at]];
+  }
+  means += errors / static_cast<double>(a.rows());
   return (counts > static_cast<int>(a.rows() / 2)).select(means, 0).template cast<Scalar>();
 }
 

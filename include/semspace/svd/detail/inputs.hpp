@@ -85,7 +85,9 @@ auto SvdSolver<Scalar>::solve_dense(detail::OperatorInfo info, DenseValues<Scala
 
   Eigen::VectorX<Scalar> col_means;
   if (std::exchange(options.center, false)) {
-    const Eigen::RowVectorXd means = a.template cast<double>().colwise().mean();
+    Eigen::RowVectorXd means = a.template cast<double>().colwise().mean();
+    // A second pass corrects the rounding, so that a constant column becomes exactly 0.
+    means += (a.template cast<double>().rowwise() - means).colwise().mean().eval();
     a = (a.template cast<double>().rowwise() - means).template cast<Scalar>();
     col_means = means.transpose().cast<Scalar>();
     largest = detail::largest_magnitude(tall.data(), tall.size());
