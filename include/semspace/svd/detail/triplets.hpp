@@ -85,7 +85,7 @@ TripletErrors measure_errors(SvdProblem<Scalar>& problem, const Triplets<Scalar>
       auto residual = as_eigen(residuals.panel()).row(i);
       residual -= static_cast<Scalar>(f.s[first + i]) * as_eigen(v.panel()).row(i);
       const double share = residual.norm() / f.s[0];
-      if (!(share <= errors.residual)) errors.residual = share;  // which keeps a NaN
+      if (std::isnan(share) || share > errors.residual) errors.residual = share;
     }
     // u_i . u_j = v_i . A' u_j / s_i, which spares a pass over the long vectors.
     const SmallMatrix overlaps = f.s.head(first + count).cwiseInverse().asDiagonal() *
