@@ -11,8 +11,13 @@ namespace semspace {
 ///
 /// `multiply(x, y)` sets y = A x, and `multiply_transposed(x, y)` sets y = A' x. Each x holds up to
 /// 16 vectors as columns, and y arrives with the right shape. Both are called on the caller's
-/// thread. An operator that also has `double squared_norm() const`, the sum of its squared entries,
-/// gets `SvdReport::explained` filled in.
+/// thread. These members are optional:
+///
+/// | Member | Use |
+/// |---|---|
+/// | `double squared_norm() const` | The sum of the squared entries, for `SvdReport::explained` |
+/// | `void multiply_gram(x, y) const` | y = A' A x, where one step is cheaper than two |
+/// | `Index entry_count() const` | What a product costs, if less than rows x cols |
 template <class Operator>
 concept LinearOperator =
     Real<typename Operator::Scalar> &&

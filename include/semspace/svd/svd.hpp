@@ -22,6 +22,13 @@
 namespace semspace {
 namespace detail {
 
+template <LabelType RowLabel, LabelType ColLabel>
+CellName cell_name(const LabelIndex<RowLabel>& rows, const LabelIndex<ColLabel>& cols) {
+  return [rows, cols](Index row, Index col) {
+    return '(' + label_text(rows[row]) + ", " + label_text(cols[col]) + ')';
+  };
+}
+
 /// Checks the arguments, calls `solve(cell_name)` and puts the labels on what it returns.
 template <Real Scalar, LabelType RowLabel, LabelType ColLabel, std::invocable<CellName> Solve>
 Svd<RowLabel, ColLabel, Scalar> labelled_svd(const LabelIndex<RowLabel>& rows,
@@ -32,9 +39,7 @@ Svd<RowLabel, ColLabel, Scalar> labelled_svd(const LabelIndex<RowLabel>& rows,
     throw InvalidArgument("svd needs a row and a column, but the matrix is " +
                           number_text(rows.size()) + " by " + number_text(cols.size()));
   }
-  SvdSolution<Scalar> f = solve([&](Index row, Index col) {
-    return '(' + label_text(rows[row]) + ", " + label_text(cols[col]) + ')';
-  });
+  SvdSolution<Scalar> f = solve(cell_name(rows, cols));
   return {{rows, std::move(f.u)},
           std::move(f.s),
           {cols, std::move(f.v)},

@@ -31,6 +31,7 @@ class CustomOperator final : public TallOperator<Scalar> {
     if constexpr (requires { a.squared_norm(); }) {
       info.squared_norm = std::ldexp(static_cast<double>(a.squared_norm()), -2 * info.exponent);
     }
+    if constexpr (requires { a.entry_count(); }) info.entries = static_cast<Index>(a.entry_count());
   }
 
   void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
@@ -45,6 +46,21 @@ class CustomOperator final : public TallOperator<Scalar> {
     as_eigen(y) = output_.transpose();
   }
 
+  void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) override {
+    if constexpr (requires { a_.multiply_gram(input_, output_); }) {
+      // Nothing can be scaled between the two halves, so an extreme scale takes them one by one.
+      if (!this->info().transposed && std::abs(this->info().exponent) <= 16) {
+        input_ = as_eigen(x).transpose();
+        output_.setZero(this->cols(), x.rows);
+        a_.multiply_gram(input_, output_);
+        check_and_scale(this->cols(), 2 * this->info().exponent);
+        as_eigen(y) = output_.transpose();
+        return;
+      }
+    }
+    TallOperator<Scalar>::multiply_gram(x, y);
+  }
+
  private:
   void apply(bool transposed) {
     const Index rows = transposed ? this->cols() : this->rows();
@@ -54,10 +70,14 @@ class CustomOperator final : public TallOperator<Scalar> {
     } else {
       a_.multiply_transposed(input_, output_);
     }
+    check_and_scale(rows, this->info().exponent);
+  }
+
+  void check_and_scale(Index rows, int exponent) {
     require_count("rows in the operator's product", output_.rows(), rows);
     require_count("columns in the operator's product", output_.cols(), input_.cols());
     if (!output_.allFinite()) throw InvalidArgument("the operator gave a NaN or infinite product");
-    scale_down(output_.data(), output_.size(), this->info().exponent);
+    scale_down(output_.data(), output_.size(), exponent);
   }
 
   const Operator& a_;

@@ -33,6 +33,18 @@ double largest_magnitude(const Scalar* values, Index count) {
   return all.abs().template maxCoeff<Eigen::PropagateNaN>();
 }
 
+/// Throws `InvalidArgument`, naming the cell, if an entry is not finite.
+template <Real Scalar>
+double largest_finite_entry(const SparseValues<Scalar>& a, const CellName& name) {
+  const double largest = largest_magnitude(a.valuePtr(), a.nonZeros());
+  for (Index row = 0; !std::isfinite(largest) && row < a.rows(); ++row) {
+    for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
+      require_finite_cell(entry.value(), row, entry.col(), name);
+    }
+  }
+  return largest;
+}
+
 }  // namespace detail
 
 template <Real Scalar>
@@ -49,12 +61,7 @@ template <Real Scalar>
 auto SvdSolver<Scalar>::solve_sparse(const SparseValues<Scalar>& a, Index k,
                                      const SvdOptions& options, const detail::CellName& name)
     -> Solution {
-  const double largest = detail::largest_magnitude(a.valuePtr(), a.nonZeros());
-  for (Index row = 0; !std::isfinite(largest) && row < a.rows(); ++row) {
-    for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
-      detail::require_finite_cell(entry.value(), row, entry.col(), name);
-    }
-  }
+  const double largest = detail::largest_finite_entry(a, name);
   const auto solve_matrix = [&](const SparseValues<Scalar>& matrix, double magnitude) {
     detail::SparseOperator<Scalar> tall(matrix, magnitude, options.threads);
     return solve(tall, k, options);

@@ -1,30 +1,35 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <ranges>
-#include <span>
-#include <vector>
-
-#include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
-#include <semspace/svd/detail/sparse_kernel.hpp>
+#include <semspace/svd/detail/sparse_multiplier.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
-#include <semspace/svd/detail/workspace.hpp>
 
 namespace semspace::detail {
 
-/// Threaded products with a compressed sparse matrix, which must outlive the operator. It is
-/// copied only if it is wide or of unusual scale.
+/// A compressed sparse matrix, which must outlive the operator. It is copied only if it is wide or
+/// of unusual scale.
 template <Real Scalar>
 class SparseOperator final : public TallOperator<Scalar> {
  public:
   /// `largest` is the largest magnitude in `a`.
   SparseOperator(const SparseValues<Scalar>& a, double largest, int threads)
-      : TallOperator<Scalar>({a.rows(), a.cols()}), matrix_(&a) {
+      : TallOperator<Scalar>({a.rows(), a.cols()}), multiplier_(prepare(a, largest), threads) {}
+
+  void multiply(Panel<const Scalar> x, Panel<Scalar> u) override { multiplier_.multiply(x, u); }
+
+  void multiply_transposed(Panel<const Scalar> u, Panel<Scalar> y) override {
+    multiplier_.multiply_transposed(u, y);
+  }
+
+  void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) override {
+    multiplier_.multiply_gram(x, y);
+  }
+
+ private:
+  /// Fills in the info, and returns `a` or its tall and scaled copy.
+  const SparseValues<Scalar>& prepare(const SparseValues<Scalar>& a, double largest) {
     OperatorInfo& info = this->info();
     info.entries = a.nonZeros();
     info.exponent = scale_exponent(largest);
@@ -33,97 +38,14 @@ class SparseOperator final : public TallOperator<Scalar> {
     } else if (info.exponent != 0) {
       copy_ = a;
     }
-    if (info.transposed || info.exponent != 0) matrix_ = &copy_;
     scale_down(copy_.valuePtr(), copy_.nonZeros(), info.exponent);
-    info.squared_norm = matrix_->coeffs().template cast<double>().square().sum();
-    split_rows(threads);
+    const SparseValues<Scalar>& tall = info.transposed || info.exponent != 0 ? copy_ : a;
+    info.squared_norm = tall.coeffs().template cast<double>().square().sum();
+    return tall;
   }
 
-  void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
-    run<SparseProduct::plain>(x.rows, x, u, {});
-  }
-
-  void multiply_transposed(Panel<const Scalar> u, Panel<Scalar> y) override {
-    run<SparseProduct::transposed>(y.rows, {}, u, y);
-  }
-
-  void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) override {
-    run<SparseProduct::gram>(x.rows, x, Panel<const Scalar>{}, y);
-  }
-
- private:
-  [[nodiscard]] int parts() const { return static_cast<int>(first_rows_.size()) - 1; }
-
-  // Each part has its own copies of x and y, so parts are few enough for that to stay the lesser
-  // cost. They are balanced by cost, in which a row counts for several entries.
-  void split_rows(int threads) {
-    const auto cost_before = [&](Index row) { return matrix_->outerIndexPtr()[row] + 2 * row; };
-    const Index cost = cost_before(this->rows());
-    const Index count = std::min<Index>(threads_for(cost, threads), cost / (2 * this->cols()));
-    const auto rows = std::views::iota(0, static_cast<int>(this->rows()));
-    for (Index part = 0; part < count; ++part) {
-      first_rows_.push_back(std::ranges::lower_bound(rows, cost * part / count, {}, cost_before) -
-                            rows.begin());
-    }
-    first_rows_.push_back(this->rows());
-    order_.resize(this->rows());
-    parallel_tasks(parts(), parts(), [&](Index part) {
-      order_by_length(*matrix_, first_rows_[part], first_rows_[part + 1], order_.data());
-    });
-  }
-
-  template <SparseProduct Product, class Long>
-  void run(Index vectors, Panel<const Scalar> x, Panel<Long> u, Panel<Scalar> y) {
-    if (vectors > 8) return run_width<Product, 16>(x, u, y);
-    if (vectors > 4) return run_width<Product, 8>(x, u, y);
-    if (vectors > 2) return run_width<Product, 4>(x, u, y);
-    if (vectors > 1) return run_width<Product, 2>(x, u, y);
-    run_width<Product, 1>(x, u, y);
-  }
-
-  template <SparseProduct Product, int Width, class Long>
-  void run_width(Panel<const Scalar> x, Panel<Long> u, Panel<Scalar> y) {
-    const Index n = this->cols();
-    const Panel<Scalar> inputs = inputs_.panel(parts(), round_up(n * Width, max_block));
-    const Panel<Scalar> sums = sums_.panel(parts(), inputs.cols);
-    parallel_tasks(parts(), parts(), [&](Index part) {
-      // Each part interleaves x for itself: random reads of what another core wrote are slow.
-      if constexpr (Product != SparseProduct::transposed) {
-        if (x.rows < Width) set_zero(inputs.middle_rows(part, 1));
-        copy_transposed(x, Panel<Scalar>{inputs.row(part), n, Width, Width});
-      }
-      if constexpr (Product != SparseProduct::plain) set_zero(sums.middle_rows(part, 1));
-      const std::span<const int> rows(order_.data() + first_rows_[part],
-                                      order_.data() + first_rows_[part + 1]);
-      dispatch([&]<class Isa>(Isa) {
-        multiply_rows<Product, Width, Isa>(*matrix_, rows, inputs.row(part), u, sums.row(part));
-      });
-    });
-    if constexpr (Product != SparseProduct::plain) collect(sums, Width, y);
-  }
-
-  /// Adds up the parts' interleaved sums, and separates the vectors again.
-  void collect(Panel<Scalar> sums, Index width, Panel<Scalar> y) const {
-    const auto add_up = [&](Share share) {
-      constexpr Index piece = 256;
-      for (Index at = share.begin; at < share.end; at += piece) {
-        const Index size = std::min(piece, share.end - at);
-        auto all = as_eigen(sums.middle_cols(at * width, size * width));
-        for (Index part = 0; part < sums.rows; ++part) {
-          if (part != share.part) all.row(share.part) += all.row(part);
-        }
-        copy_transposed({all.row(share.part).data(), size, y.rows, width}, y.middle_cols(at, size));
-      }
-    };
-    parallel_shares(this->cols(), parts(), add_up, max_block);
-  }
-
-  const SparseValues<Scalar>* matrix_;
-  SparseValues<Scalar> copy_;
-  std::vector<int> first_rows_;
-  Eigen::VectorXi order_;
-  Workspace<Scalar> inputs_;
-  Workspace<Scalar> sums_;
+  SparseValues<Scalar> copy_;  // before the multiplier, which may refer to it
+  SparseMultiplier<Scalar> multiplier_;
 };
 
 }  // namespace semspace::detail
