@@ -102,6 +102,41 @@ inline WordCounter count_every_word(const Corpus& corpus, const VocabularyOption
   return std::move(counters.front());
 }
 
+inline void check_options(const VocabularyOptions& options) {
+  require_at_least("min_count", options.min_count, 0);
+  require_at_least("max_words", options.max_words, 0);
+}
+
+inline Vocabulary choose_words(WordCounter all, const AnyTokenizer& tokenizer,
+                               const VocabularyOptions& options) {
+  const std::int64_t tokens = std::reduce(all.counts.begin(), all.counts.end());
+
+  const auto forget = [&](std::string_view word) {
+    if (const auto found = all.words.find(word)) all.counts[*found] = 0;
+  };
+  for (const std::string& word : options.stop_words) {
+    forget(word);
+    // "The" stops "the" where case is folded, but "e-mail" must not stop "mail".
+    const auto spelt = tokenize(word, tokenizer);
+    if (spelt.size() == 1) forget(spelt.front());
+  }
+
+  std::vector<Index> kept;
+  for (Index i = 0; i < all.words.size(); ++i) {
+    if (all.counts[i] >= std::max(options.min_count, 1)) kept.push_back(i);
+  }
+  std::ranges::sort(kept, [&](Index a, Index b) {
+    if (all.counts[a] != all.counts[b]) return all.counts[a] > all.counts[b];
+    return all.words[a] < all.words[b];
+  });
+  if (options.max_words > 0 && std::ssize(kept) > options.max_words) kept.resize(options.max_words);
+
+  std::vector<std::int64_t> counts;
+  counts.reserve(kept.size());
+  for (const Index i : kept) counts.push_back(all.counts[i]);
+  return {all.words.subset(kept), std::move(counts), tokens};
+}
+
 /// The vocabulary's share of another call's options.
 template <class Options>
 VocabularyOptions vocabulary_options(const Options& options) {
@@ -123,35 +158,9 @@ inline void require_words(const Vocabulary& vocabulary, int min_count) {
 /// Reads the corpus once. The most frequent word comes first, and equally frequent ones are in
 /// the order of their bytes. Memory follows the number of distinct tokens.
 inline Vocabulary build_vocabulary(const Corpus& corpus, const VocabularyOptions& options = {}) {
-  detail::require_at_least("min_count", options.min_count, 0);
-  detail::require_at_least("max_words", options.max_words, 0);
-  detail::WordCounter all = detail::count_every_word(corpus, options);
-  const std::int64_t tokens = std::reduce(all.counts.begin(), all.counts.end());
-
-  const auto forget = [&](std::string_view word) {
-    if (const auto found = all.words.find(word)) all.counts[*found] = 0;
-  };
-  for (const std::string& word : options.stop_words) {
-    forget(word);
-    // "The" stops "the" where case is folded, but "e-mail" must not stop "mail".
-    const auto spelt = tokenize(word, corpus.tokenizer());
-    if (spelt.size() == 1) forget(spelt.front());
-  }
-
-  std::vector<Index> kept;
-  for (Index i = 0; i < all.words.size(); ++i) {
-    if (all.counts[i] >= std::max(options.min_count, 1)) kept.push_back(i);
-  }
-  std::ranges::sort(kept, [&](Index a, Index b) {
-    if (all.counts[a] != all.counts[b]) return all.counts[a] > all.counts[b];
-    return all.words[a] < all.words[b];
-  });
-  if (options.max_words > 0 && std::ssize(kept) > options.max_words) kept.resize(options.max_words);
-
-  std::vector<std::int64_t> counts;
-  counts.reserve(kept.size());
-  for (const Index i : kept) counts.push_back(all.counts[i]);
-  return {all.words.subset(kept), std::move(counts), tokens};
+  detail::check_options(options);
+  return detail::choose_words(detail::count_every_word(corpus, options), corpus.tokenizer(),
+                              options);
 }
 
 }  // namespace semspace

@@ -57,35 +57,78 @@ struct WordVectorOptions {
 
 namespace detail {
 
-/// The PPMI matrix. It is a function of its own so that the counts are freed before the SVD.
-inline SparseMatrix<std::string, std::string, float> word_associations(
-    const Corpus& corpus, const WordVectorOptions& options) {
-  CooccurrenceOptions counting{.window = options.window,
-                               .weights = options.weights,
-                               .side = options.side,
-                               .subsample = options.subsample.value_or(0),
-                               .seed = options.seed,
-                               .threads = options.threads,
-                               .progress = options.progress};
-  const PpmiOptions weighting{options.smoothing, options.shift, options.threads};
-  check_options(counting);
-  check_options(weighting);
+inline CooccurrenceOptions counting_options(const WordVectorOptions& options,
+                                            std::int64_t kept_tokens) {
+  const double gentle = std::max(2e-4, 1000 / static_cast<double>(kept_tokens));
+  return {.window = options.window,
+          .weights = options.weights,
+          .side = options.side,
+          .subsample = options.subsample.value_or(gentle),
+          .seed = options.seed,
+          .threads = options.threads,
+          .progress = options.progress};
+}
 
-  const Vocabulary vocabulary = build_vocabulary(corpus, vocabulary_options(options));
-  require_words(vocabulary, options.min_count);
-  if (!options.subsample) {
-    counting.subsample = std::max(2e-4, 1000 / static_cast<double>(vocabulary.kept_tokens()));
+inline PpmiOptions ppmi_options(const WordVectorOptions& options) {
+  return {options.smoothing, options.shift, options.threads};
+}
+
+inline SvdOptions svd_options(const WordVectorOptions& options) {
+  return {.tolerance = options.tolerance,
+          .threads = options.threads,
+          .seed = options.seed,
+          .progress = options.progress};
+}
+
+inline void check_options(const WordVectorOptions& options) {
+  require_at_least("dimensions", options.dimensions, 1);
+  require_at_least("tolerance", options.tolerance, 0);
+  require_at_least("power", options.power, 0);
+  if (options.power > 1) {
+    throw InvalidArgument("power must be at most 1, but is " + number_text(options.power));
   }
-  const auto [counts, tokens] = count_windows(corpus, vocabulary, counting);
-  require_same_corpus(vocabulary.corpus_tokens(), tokens);
-  if (counts.entry_count() == 0) {
+  check_options(counting_options(options, 1));
+  check_options(ppmi_options(options));
+}
+
+/// Takes the number of entries in the counts and in their PPMI.
+inline void require_associations(Index counted, Index positive) {
+  if (counted == 0) {
     throw InvalidArgument("no line holds two words of the vocabulary; expected a sentence a line");
   }
-  auto values = ppmi_values<float>(counts.values(), count_sums(counts), weighting);
-  if (values.nonZeros() == 0) {
+  if (positive == 0) {
     throw InvalidArgument("no two words occur together more often than chance times the shift");
   }
+}
+
+/// The PPMI matrix. It is a function of its own so that the counts are freed before the SVD.
+template <Real Scalar>
+SparseMatrix<std::string, std::string, Scalar> word_associations(const Corpus& corpus,
+                                                                 const WordVectorOptions& options) {
+  const Vocabulary vocabulary = build_vocabulary(corpus, vocabulary_options(options));
+  require_words(vocabulary, options.min_count);
+  const auto [counts, tokens] =
+      count_windows(corpus, vocabulary, counting_options(options, vocabulary.kept_tokens()));
+  require_same_corpus(vocabulary.corpus_tokens(), tokens);
+  auto values = ppmi_values<Scalar>(counts.values(), count_sums(counts), ppmi_options(options));
+  require_associations(counts.entry_count(), values.nonZeros());
   return {vocabulary.words(), vocabulary.words(), std::move(values)};
+}
+
+/// (U + V) S^power, given the `lengths` of the rows and columns that were factorised.
+template <Real Scalar>
+Embedding<std::string, Scalar> combine_factors(const Svd<std::string, std::string, Scalar>& f,
+                                               const LineNorms& lengths,
+                                               const WordVectorOptions& options) {
+  Eigen::VectorX<Scalar> scales = f.s.array().pow(static_cast<Scalar>(options.power));
+  scales.tail(scales.size() - f.report.rank).setZero();  // those axes point anywhere
+  DenseValues<Scalar> vectors = uninitialized_values<Scalar>(f.u.rows(), scales.size());
+  vectors.setZero();
+  add_scaled_factor(vectors, f.u.values(), scales, f.s, lengths.rows, options.threads);
+  if (options.add_contexts) {
+    add_scaled_factor(vectors, f.v.values(), scales, f.s, lengths.cols, options.threads);
+  }
+  return {f.u.row_labels(), std::move(vectors), options.threads};
 }
 
 }  // namespace detail
@@ -95,31 +138,13 @@ inline SparseMatrix<std::string, std::string, float> word_associations(
 /// one without neighbours, gets zeros.
 ///
 /// Throws `InvalidArgument` on a bad option, or if the corpus leaves nothing to learn from.
-inline Embedding<std::string, float> word_vectors(const Corpus& corpus,
-                                                  const WordVectorOptions& options = {}) {
-  detail::require_at_least("dimensions", options.dimensions, 1);
-  detail::require_at_least("tolerance", options.tolerance, 0);
-  detail::require_at_least("power", options.power, 0);
-  if (options.power > 1) {
-    throw InvalidArgument("power must be at most 1, but is " + detail::number_text(options.power));
-  }
-  const auto a = detail::word_associations(corpus, options);
-  const auto f = svd(a, options.dimensions,
-                     {.tolerance = options.tolerance,
-                      .threads = options.threads,
-                      .seed = options.seed,
-                      .progress = options.progress});
-
-  Eigen::VectorXf scales = f.s.array().pow(static_cast<float>(options.power));
-  scales.tail(scales.size() - f.report.rank).setZero();  // those axes point anywhere
-  const detail::LineNorms lengths = detail::line_norms(a.values());
-  DenseValues<float> vectors = detail::uninitialized_values<float>(a.rows(), scales.size());
-  vectors.setZero();
-  detail::add_scaled_factor(vectors, f.u.values(), scales, f.s, lengths.rows, options.threads);
-  if (options.add_contexts) {
-    detail::add_scaled_factor(vectors, f.v.values(), scales, f.s, lengths.cols, options.threads);
-  }
-  return {a.row_labels(), std::move(vectors), options.threads};
+template <Real Scalar = float>
+Embedding<std::string, Scalar> word_vectors(const Corpus& corpus,
+                                            const WordVectorOptions& options = {}) {
+  detail::check_options(options);
+  const auto a = detail::word_associations<Scalar>(corpus, options);
+  const auto f = svd(a, options.dimensions, detail::svd_options(options));
+  return detail::combine_factors(f, detail::line_norms(a.values()), options);
 }
 
 }  // namespace semspace

@@ -12,9 +12,10 @@ namespace semspace::detail {
 ///
 /// It leaves out each row that holds next to nothing of its line of A, whose length is given.
 /// What truncation keeps of such a line is rounding error, which a cosine would scale up.
-inline void add_scaled_factor(DenseValues<float>& sum, const DenseValues<float>& factor,
-                              const Eigen::VectorXf& scales, const Eigen::VectorXf& s,
-                              const Eigen::VectorXd& line_lengths, int threads) {
+template <Real Scalar>
+void add_scaled_factor(DenseValues<Scalar>& sum, const DenseValues<Scalar>& factor,
+                       const Eigen::VectorX<Scalar>& scales, const Eigen::VectorX<Scalar>& s,
+                       const Eigen::VectorXd& line_lengths, int threads) {
   constexpr double least_share = 1e-4;
   parallel_shares(factor.rows(), threads_for(factor.size(), threads), [&](Share share) {
     for (Index i = share.begin; i < share.end; ++i) {
