@@ -6,6 +6,16 @@ function(semspace_add_extra name)
   target_link_libraries(semspace::${name} INTERFACE semspace::semspace ${ARGN})
 endfunction()
 
+# semspace::mpi is made only on request, because finding MPI is slow and fills the user's cache.
+function(semspace_add_mpi) # the arguments go to find_package
+  if(NOT TARGET semspace::mpi)
+    find_package(MPI ${ARGN} COMPONENTS CXX)
+    if(MPI_CXX_FOUND)
+      semspace_add_extra(mpi MPI::MPI_CXX)
+    endif()
+  endif()
+endfunction()
+
 function(semspace_define_targets) # the arguments are the include folders
   add_library(semspace::semspace INTERFACE IMPORTED GLOBAL)
   target_compile_features(semspace::semspace INTERFACE cxx_std_20)

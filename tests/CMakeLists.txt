@@ -12,6 +12,7 @@ target_compile_options(test_main PRIVATE -O0)
 
 # One program for each folder of headers, compiled as one unit so that Eigen is compiled once.
 file(GLOB folders RELATIVE ${PROJECT_SOURCE_DIR}/include/semspace ${PROJECT_SOURCE_DIR}/include/semspace/*)
+list(REMOVE_ITEM folders mpi) # its program needs a launcher
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
@@ -32,4 +33,5 @@ foreach(folder IN LISTS folders)
   endforeach()
 endforeach()
 
+add_subdirectory(mpi)
 include(manual.cmake)

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <Eigen/Core>
+
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/normalize.hpp>
+#include <semspace/matrix/select.hpp>
+#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/mpi/cooccurrence.hpp>
+#include <semspace/mpi/detail/transfers.hpp>
+#include <semspace/mpi/ppmi.hpp>
+#include <semspace/mpi/ranks.hpp>
+#include <semspace/mpi/svd.hpp>
+#include <semspace/mpi/vocabulary.hpp>
+#include <semspace/space/embedding.hpp>
+#include <semspace/text/corpus.hpp>
+#include <semspace/text/word_vectors.hpp>
+
+namespace semspace {
+namespace detail {
+
+/// This rank's rows of `word_associations`.
+template <Real Scalar>
+SparseMatrix<std::string, std::string, Scalar> word_associations(mpi::Ranks& ranks,
+                                                                 const Corpus& share,
+                                                                 const WordVectorOptions& options) {
+  const Vocabulary vocabulary = mpi::build_vocabulary(ranks, share, vocabulary_options(options));
+  require_words(vocabulary, options.min_count);
+  const auto counts =
+      count_shares(ranks, share, vocabulary, counting_options(options, vocabulary.kept_tokens()));
+  auto rows = ppmi_of_shares<Scalar>(ranks, counts, ppmi_options(options));
+  const Index counted = transfer::total(ranks, counts.entry_count());
+  require_associations(counted, transfer::total(ranks, rows.entry_count()));
+  return rows;
+}
+
+/// On rank 0, the lengths of all rows and columns, both in the order of the columns.
+template <Real Scalar>
+LineNorms line_norms(mpi::Ranks& ranks,
+                     const SparseMatrix<std::string, std::string, Scalar>& rows) {
+  const LineNorms own = line_norms(rows.values());
+  LineNorms all{Eigen::VectorXd::Zero(rows.cols()), own.cols.cwiseAbs2()};
+  all.rows(rows.col_labels().positions(rows.row_labels())) = own.rows;
+  transfer::sum_on_first(ranks, transfer::elements(all.rows));
+  transfer::sum_on_first(ranks, transfer::elements(all.cols));
+  all.cols = all.cols.cwiseSqrt();
+  return all;
+}
+
+}  // namespace detail
+
+namespace mpi {
+
+/// `semspace::word_vectors` of all the ranks' shares. Rank 0 alone gets the result.
+template <Real Scalar = float>
+std::optional<Embedding<std::string, Scalar>> word_vectors(Ranks& ranks, const Corpus& share,
+                                                           const WordVectorOptions& options = {}) {
+  return ranks.together([&]() -> std::optional<Embedding<std::string, Scalar>> {
+    detail::check_options(options);
+    const auto rows = detail::word_associations<Scalar>(ranks, share, options);
+    const detail::LineNorms lengths = detail::line_norms(ranks, rows);
+    auto f = svd(ranks, rows, options.dimensions, detail::svd_options(options));
+    if (!f) return std::nullopt;
+    f->u = select_rows(f->u, rows.col_labels());
+    return detail::combine_factors(*f, lengths, options);
+  });
+}
+
+}  // namespace mpi
+}  // namespace semspace
