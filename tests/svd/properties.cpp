@@ -70,6 +70,27 @@ TEMPLATE_TEST_CASE("Sparse matrices agree with Eigen's dense SVD", "", float, do
   }
 }
 
+TEMPLATE_TEST_CASE("No value is missed in a cluster a few tolerances wide", "", float, double) {
+  const double tolerance = promised_tolerance<TestType>;
+  for (int seed = 0; seed < 20 * trials(); ++seed) {
+    ss::Random random(seed, 2);
+    const ss::Index cluster = 2 + random.below(14);
+    const double width = tolerance * std::pow(10, 0.3 + 2 * random.uniform());
+    const bool two_levels = random.below(2) == 0;
+    Eigen::VectorXd values(200);
+    for (ss::Index i = 0; i < values.size(); ++i) {
+      const double place = random.uniform();
+      values[i] = i >= cluster ? place / 2 : 1 - width * (two_levels ? std::round(place) : place);
+    }
+    std::sort(values.begin(), values.end(), std::greater{});
+    const ss::SparseValues<TestType> a(values.cast<TestType>().asDiagonal());
+    const ss::Index k = 1 + random.below(cluster + 2);
+    const auto f = ss::svd(a, k, {.seed = random()});
+    INFO("seed " << seed);
+    REQUIRE((f.s.template cast<double>() - values.head(k)).cwiseAbs().maxCoeff() <= tolerance);
+  }
+}
+
 TEMPLATE_TEST_CASE("Every instruction set and thread count is right, and repeats", "", float,
                    double) {
   ss::Random random(4);

@@ -37,12 +37,16 @@ void merge_found(std::vector<double>& values, Index sorted, const RowVectors<Sca
 }
 
 /// A block of b vectors sees at most b copies of a repeated value, so finding b may mean more.
+/// A narrow block can also, by chance, pass over one of several values that are merely close.
+/// `values` includes the one after the k-th.
 template <Real Scalar>
-bool may_hide_copies(const SvdProblem<Scalar>& problem, std::span<const double> values,
+bool may_hide_values(const SvdProblem<Scalar>& problem, std::span<const double> values,
                      Index block) {
-  for (Index last = block - 1; last < std::ssize(values); ++last) {
-    const double first = values[last - block + 1];
-    if (first - values[last] <= 2 * problem.allowed_residual(first)) return true;
+  const double closeness = block <= 4 ? 32 : 2;
+  const Index run = std::min(block, std::ssize(values));
+  for (Index last = run - 1; last < std::ssize(values); ++last) {
+    const double first = values[last - run + 1];
+    if (first - values[last] <= closeness * problem.allowed_residual(first)) return true;
   }
   return false;
 }
@@ -72,10 +76,12 @@ GramEigenvectors<Scalar> find_gram_eigenvectors(SvdProblem<Scalar>& problem,
     values.resize(static_cast<std::size_t>(k));
     if (problem.largest_value == 0) break;
 
-    // A hidden copy can lie just above the k-th value. Otherwise the gap below that is enough.
-    const double accuracy = result.passes > 1 || may_hide_copies(problem, values, plan.block)
-                                ? problem.allowed_residual(values.back()) / bound()
-                                : std::max(1 - pass.next_value() / bound(), 0.1);
+    // A hidden value can lie just above the k-th. Otherwise the gap below that is enough.
+    values.push_back(pass.next_value());
+    const bool in_doubt = result.passes > 1 || may_hide_values(problem, values, plan.block);
+    values.pop_back();
+    const double accuracy = in_doubt ? problem.allowed_residual(values.back()) / (32 * bound())
+                                     : std::max(1 - pass.next_value() / bound(), 0.1);
     if (!remainder_exceeds(problem, room.range(0, k), room.range(k, 2), bound(), accuracy)) break;
   }
   result.vectors = uninitialized_values<Scalar>(plan.length, k);
