@@ -23,7 +23,7 @@ TEST_CASE("A word keeps an ending that is not a word class throughout") {
 
 TEST_CASE("A bad word pair is named by its line") {
   CHECK_THROWS_WITH(ss::read_word_pairs(text_input("a\tb\t1\nc\td\tmany")), mentions("line 2"));
-  CHECK_THROWS_WITH(ss::read_word_pairs(text_input("")), mentions("no word pairs"));
+  CHECK_THROWS_WITH(ss::read_word_pairs(text_input("")), mentions("empty"));
 }
 
 TEST_CASE("Analogies are read by section") {
