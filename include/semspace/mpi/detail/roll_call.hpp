@@ -42,8 +42,8 @@ class RollCall {
 
   /// Returns once every rank is here with the same `topic` and `shared` value.
   void attend(std::string_view topic, std::uint64_t shared = 0, std::int64_t own = 0) {
-    if (const auto absent = call({State::present, hash_bytes(topic) ^ shared, own})) {
-      throw mpi::RankFailed(*absent, cause_.data());
+    if (const auto missing = call({State::present, hash_bytes(topic) ^ shared, own})) {
+      throw mpi::RankFailed(*missing, cause_.data());
     }
     for (int rank = 1; rank < size(); ++rank) {
       if (answers_[rank].signature == answers_[0].signature) continue;
@@ -83,11 +83,11 @@ class RollCall {
       MPI_Allgather(&answer, sizeof(Answer), MPI_BYTE, answers_.data(), sizeof(Answer), MPI_BYTE,
                     communicator_);
     }
-    auto absent = std::ranges::find(answers_, State::failed, &Answer::state);
-    if (absent == answers_.end()) absent = std::ranges::find_if(answers_, has_left);
-    if (absent == answers_.end()) return std::nullopt;
+    auto missing = std::ranges::find(answers_, State::failed, &Answer::state);
+    if (missing == answers_.end()) missing = std::ranges::find_if(answers_, has_left);
+    if (missing == answers_.end()) return std::nullopt;
 
-    const int rank = static_cast<int>(absent - answers_.begin());
+    const int rank = static_cast<int>(missing - answers_.begin());
     if (!closed) {
       cause_[cause.copy(cause_.data(), cause_.size() - 1)] = '\0';
       MPI_Bcast(cause_.data(), static_cast<int>(cause_.size()), MPI_CHAR, rank, communicator_);
