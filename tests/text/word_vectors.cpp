@@ -91,3 +91,13 @@ TEST_CASE("Vectors from WordNet's glosses agree with people", "[.data]") {
       {.dimensions = 100, .min_count = 10});
   CHECK(ss::evaluate_word_pairs(words, men).spearman > 0.6);
 }
+
+TEST_CASE("Word vectors in double agree with those in float") {
+  const ss::Corpus corpus = ss::read_corpus(project_file("data/corpus.txt"));
+  const ss::WordVectorOptions options{.dimensions = 8, .min_count = 2, .tolerance = 1e-5};
+  const auto narrow = ss::word_vectors(corpus, options);
+  CHECK(ss::word_vectors<double>(corpus, options)
+            .values()
+            .cast<float>()
+            .isApprox(narrow.values(), 1e-3F));
+}
