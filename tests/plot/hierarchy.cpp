@@ -17,7 +17,7 @@
 
 namespace {
 
-ss::Hierarchy<> pets() {
+ss::Hierarchy<> pet_tree() {
   return {{"dog", "animal"}, {"cat", "animal"}, {"fish", "animal"}, {"pug", "dog"},
           {"collie", "dog"}, {"tabby", "cat"},  {"pug", "toy"}};
 }
@@ -25,8 +25,8 @@ ss::Hierarchy<> pets() {
 }  // namespace
 
 TEST_CASE("A hierarchy's nodes are sized by degree and coloured by depth") {
-  const std::string svg = ss::plot_hierarchy(pets());
-  for (const auto tree = pets(); const auto& label : tree.labels()) CHECK(shows_text(svg, label));
+  const std::string svg = ss::plot_hierarchy(pet_tree());
+  for (const auto tree = pet_tree(); const auto& label : tree.labels()) CHECK(shows_text(svg, label));
   CHECK(pieces_of(svg, "<path", ">").size() == 7);
   CHECK(std::stod(dot_attribute(svg, "dog", "r")) > std::stod(dot_attribute(svg, "cat", "r")));
   CHECK(dot_attribute(svg, "dog", "fill") == dot_attribute(svg, "fish", "fill"));
@@ -36,13 +36,13 @@ TEST_CASE("A hierarchy's nodes are sized by degree and coloured by depth") {
 TEST_CASE("A budget goes to a focus's ancestors, then its descendants, then its neighbours") {
   using Names = std::vector<std::string>;
   const auto drawn = [](int budget) {
-    return hovers_of(ss::plot_hierarchy(pets(), {.focus = "cat", .max_nodes = budget}));
+    return hovers_of(ss::plot_hierarchy(pet_tree(), {.focus = "cat", .max_nodes = budget}));
   };
   CHECK(drawn(2) == Names{"animal", "cat"});
   CHECK(drawn(3) == Names{"animal", "cat", "tabby"});
   CHECK(drawn(5) == Names{"animal", "cat", "dog", "fish", "tabby"});
-  CHECK(hovers_of(ss::plot_hierarchy(pets(), {.max_nodes = 2})) == Names{"animal", "dog"});
-  CHECK_THROWS_WITH(ss::plot_hierarchy(pets(), {.focus = "newt"}), mentions("newt"));
+  CHECK(hovers_of(ss::plot_hierarchy(pet_tree(), {.max_nodes = 2})) == Names{"animal", "dog"});
+  CHECK_THROWS_WITH(ss::plot_hierarchy(pet_tree(), {.focus = "newt"}), mentions("newt"));
 }
 
 TEST_CASE("An empty hierarchy, a chain and a large star can be drawn") {
@@ -108,7 +108,7 @@ TEST_CASE("The disk takes any pairs, and only points in two dimensions") {
   const auto to_b = dot_centre(svg, "b") - dot_centre(svg, "c");
   const auto to_a = dot_centre(svg, "a") - dot_centre(svg, "c");
   CHECK(std::abs(to_a - to_b * std::complex(0.0, -0.5)) < 0.3);
-  CHECK_THROWS_AS(ss::plot_disk(ball, pets()), ss::UnknownLabel);
+  CHECK_THROWS_AS(ss::plot_disk(ball, pet_tree()), ss::UnknownLabel);
   const ss::PoincareEmbedding<> solid(ring.labels(), ss::DenseValues<double>::Zero(3, 3));
   CHECK_THROWS_WITH(ss::plot_disk(solid, ring), mentions("dimensions = 2"));
 }

@@ -70,7 +70,7 @@ void check_factors(const ss::Svd<int, int, Scalar>& f, const Eigen::MatrixXd& a,
 template <ss::Real Scalar>
 ss::Svd<int, int, Scalar> check_svd(const Eigen::MatrixXd& a, const Eigen::VectorXd& values,
                                     ss::Index k, const ss::SvdOptions& options = {}) {
-  const Eigen::MatrixX<Scalar> dense = a.cast<Scalar>();
+  const Eigen::MatrixX<Scalar>& dense = a.cast<Scalar>();
   const ss::SparseValues<Scalar> sparse = dense.sparseView(0, 0);
   const double tolerance = options.tolerance > 0 ? options.tolerance : promised_tolerance<Scalar>;
   auto f = ss::svd(sparse, k, options);
