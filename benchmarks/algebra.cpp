@@ -149,4 +149,5 @@ int main(int argc, char** argv) {
   add_arithmetic(a);
   add_parts(a);
   benchmark::RunSpecifiedBenchmarks();
+  return 0;
 }
