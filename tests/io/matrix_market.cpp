@@ -107,6 +107,13 @@ TEST_CASE("Label files must fit their matrix, and hold what is written") {
   }
 }
 
+TEST_CASE("A first label that begins like a file's signature reads back") {
+  const ss::LabelIndex<> labels{GENERATE(as<std::string>{}, "BZh91AY&SY", "\xef\xbb\xbfx")};
+  std::stringstream text;
+  ss::write_labels(text, labels);
+  CHECK(ss::read_labels(text) == labels);
+}
+
 TEST_CASE("Public Matrix Market files equal their general forms and SciPy's figures", "[.data]") {
   const auto read = [](const std::string& name) {
     return ss::read_matrix_market(public_data("matrix-market/" + name + ".mtx")).values();

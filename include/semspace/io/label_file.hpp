@@ -36,8 +36,9 @@ std::string label_lines(const LabelIndex<Label>& labels) {
   };
   std::string lines;
   for (const auto& text : writable_labels(labels, check)) lines.append(text).push_back('\n');
-  // A reader drops one byte-order mark, which must not be the first label's own.
-  return lines.starts_with(byte_order_mark) ? std::string(byte_order_mark) + lines : lines;
+  // A reader drops one byte-order mark, which shields a first label that begins like a signature.
+  const bool needs_mark = lines.starts_with(byte_order_mark) || !foreign_format(lines).empty();
+  return needs_mark ? std::string(byte_order_mark) + lines : lines;
 }
 
 }  // namespace detail
