@@ -27,16 +27,16 @@ Index common_prefix(const LabelIndex<Label>& a, const LabelIndex<Label>& b) {
   return a == b ? a.size() : std::ranges::mismatch(a, b).in1 - a.begin();
 }
 
-/// The position in `held` of each label of `wanted`, or `absent`. Only the labels of the smaller
+/// The position in `held` of each label of `wanted`, or `nowhere`. Only the labels of the smaller
 /// index are hashed, and none of a common prefix.
 template <LabelType Label>
 Positions match_positions(const LabelIndex<Label>& wanted, const LabelIndex<Label>& held) {
   const Index prefix = common_prefix(wanted, held);
-  Positions positions(static_cast<std::size_t>(wanted.size()), absent);
+  Positions positions(static_cast<std::size_t>(wanted.size()), nowhere);
   std::iota(positions.begin(), positions.begin() + prefix, 0);
   if (wanted.size() <= held.size()) {
     for (Index i = prefix; i < wanted.size(); ++i) {
-      positions[i] = held.find(wanted[i]).value_or(absent);
+      positions[i] = held.find(wanted[i]).value_or(nowhere);
     }
   } else {
     for (Index i = prefix; i < held.size(); ++i) {
@@ -81,7 +81,7 @@ Vector<Label, Scalar> reindex(const Vector<Label, Scalar>& v, const LabelIndex<L
   const detail::Positions positions = detail::match_positions(labels, v.labels());
   Eigen::VectorX<Scalar> values(labels.size());
   for (Index i = 0; i < values.size(); ++i) {
-    values[i] = positions[i] == detail::absent ? 0 : v.values()[positions[i]];
+    values[i] = positions[i] == detail::nowhere ? 0 : v.values()[positions[i]];
   }
   return {labels, std::move(values)};
 }

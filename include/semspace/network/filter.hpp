@@ -48,10 +48,10 @@ namespace detail {
 class Renumbering {
  public:
   explicit Renumbering(LabelIndex<> labels)
-      : labels_(std::move(labels)), places_(static_cast<std::size_t>(labels_.size()), absent) {}
+      : labels_(std::move(labels)), places_(static_cast<std::size_t>(labels_.size()), nowhere) {}
 
   int operator()(int position) {
-    if (places_[position] == absent) {
+    if (places_[position] == nowhere) {
       places_[position] = static_cast<int>(mentioned_.size());
       mentioned_.push_back(position);
     }
@@ -127,7 +127,7 @@ inline Network k_core(const Network& network, int k) {
   const std::vector<int> places =
       detail::destinations(detail::peel(neighbours, k).rows, neighbours.rows());
   return detail::subnetwork(network, [&](const Network::Edge& edge) {
-    return places[edge.source] != detail::absent && places[edge.target] != detail::absent;
+    return places[edge.source] != detail::nowhere && places[edge.target] != detail::nowhere;
   });
 }
 

@@ -102,7 +102,7 @@ class TermWeights {
       const SparseMatrix<Label, std::string, Scalar>& counts) const {
     detail::Positions cols;
     for (const std::string& term : terms()) {
-      cols.push_back(counts.col_labels().find(term).value_or(detail::absent));
+      cols.push_back(counts.col_labels().find(term).value_or(detail::nowhere));
     }
     return detail::gather_cols(counts.values(), cols);
   }

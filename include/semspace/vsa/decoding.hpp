@@ -137,8 +137,8 @@ std::optional<bool> is_present(const ItemMemory<Label>& memory, double product, 
   const int dimensions = memory.dimensions();
   const double rest_if_present = code_norm - 2 * product + dimensions;
   const bool present = std::abs(product - dimensions) <= 6 * std::sqrt(rest_if_present);
-  const bool unseen = std::abs(product) <= 6 * std::sqrt(code_norm);
-  return memory.all_random() && present != unseen ? std::optional(present) : std::nullopt;
+  const bool absent = std::abs(product) <= 6 * std::sqrt(code_norm);
+  return memory.all_random() && present != absent ? std::optional(present) : std::nullopt;
 }
 
 }  // namespace detail

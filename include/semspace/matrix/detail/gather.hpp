@@ -20,9 +20,9 @@
 
 namespace semspace::detail {
 
-/// Where each row or column of a result comes from. `absent` gives an empty one.
+/// Where each row or column of a result comes from. `nowhere` gives an empty one.
 using Positions = std::vector<Index>;
-inline constexpr Index absent = -1;
+inline constexpr Index nowhere = -1;
 
 inline Positions all_positions(Index count) {
   Positions positions(static_cast<std::size_t>(count));
@@ -36,11 +36,11 @@ LabelIndex<Label> surviving(const LabelIndex<Label>& labels, std::span<const Ind
   return std::ssize(positions) == labels.size() ? labels : labels.subset(positions);
 }
 
-/// For each of `count` old positions, its place among the distinct `positions`, or `absent`.
+/// For each of `count` old positions, its place among the distinct `positions`, or `nowhere`.
 inline std::vector<int> destinations(std::span<const Index> positions, Index count) {
-  std::vector<int> places(static_cast<std::size_t>(count), absent);
+  std::vector<int> places(static_cast<std::size_t>(count), nowhere);
   for (int place = 0; const Index position : positions) {
-    if (position != absent) places[position] = place;
+    if (position != nowhere) places[position] = place;
     ++place;
   }
   return places;
@@ -53,11 +53,11 @@ SparseValues<Scalar> gather_rows(const SparseValues<Scalar>& a, std::span<const 
   SparseValues<Scalar> result(std::ssize(rows), a.cols());
   int* to = result.outerIndexPtr();
   for (Index i = 0; i < result.rows(); ++i) {
-    to[i + 1] = to[i] + (rows[i] == absent ? 0 : from[rows[i] + 1] - from[rows[i]]);
+    to[i + 1] = to[i] + (rows[i] == nowhere ? 0 : from[rows[i] + 1] - from[rows[i]]);
   }
   result.resizeNonZeros(to[result.rows()]);
   for (Index i = 0; i < result.rows(); ++i) {
-    if (rows[i] == absent) continue;
+    if (rows[i] == nowhere) continue;
     std::copy_n(a.innerIndexPtr() + from[rows[i]], to[i + 1] - to[i],
                 result.innerIndexPtr() + to[i]);
     std::copy_n(a.valuePtr() + from[rows[i]], to[i + 1] - to[i], result.valuePtr() + to[i]);
@@ -117,7 +117,7 @@ template <Real Scalar>
 DenseValues<Scalar> gather_rows(const DenseValues<Scalar>& a, std::span<const Index> rows) {
   DenseValues<Scalar> result = uninitialized_values<Scalar>(std::ssize(rows), a.cols());
   for (Index i = 0; i < result.rows(); ++i) {
-    if (rows[i] == absent) {
+    if (rows[i] == nowhere) {
       result.row(i).setZero();
     } else {
       result.row(i) = a.row(rows[i]);
@@ -130,7 +130,7 @@ template <Real Scalar>
 DenseValues<Scalar> gather_cols(const DenseValues<Scalar>& a, std::span<const Index> cols) {
   DenseValues<Scalar> result = uninitialized_values<Scalar>(a.rows(), std::ssize(cols));
   for (Index i = 0; i < result.rows(); ++i) {
-    for (Index j = 0; j < result.cols(); ++j) result(i, j) = cols[j] == absent ? 0 : a(i, cols[j]);
+    for (Index j = 0; j < result.cols(); ++j) result(i, j) = cols[j] == nowhere ? 0 : a(i, cols[j]);
   }
   return result;
 }
