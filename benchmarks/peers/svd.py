@@ -74,7 +74,8 @@ def graph():
 
 
 def suitesparse(name):
-    return lambda: scipy.io.mmread(harness.public_data(f"matrix-market/{name}.mtx"))
+    file = f"matrix-market/{name}.mtx"
+    return lambda: scipy.io.mmread(harness.public_data(file), spmatrix=False)
 
 
 MATRICES = {
@@ -127,7 +128,7 @@ def compare(name):
     make, ks = MATRICES[name]
     path = harness.SCRATCH / f"{name}.mtx"
     scipy.io.mmwrite(path, make(), symmetry="general")
-    a = sp.csr_array(scipy.io.mmread(path))
+    a = scipy.io.mmread(path, spmatrix=False).tocsr()
     env = {"SEMSPACE_MATRIX": path, "SEMSPACE_K": " ".join(map(str, ks))}
     native, plain = (harness.ours("svd", preset=p, env=env) for p in ("native", "release"))
     for k in ks:
