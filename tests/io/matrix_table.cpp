@@ -76,3 +76,15 @@ TEST_CASE("A dense matrix is written as a grid, unless it holds NaN") {
 }
 
 }  // namespace
+
+TEST_CASE("Values under an unknown name are not silently dropped") {
+  const std::string stars = "user;item;stars\nann;Alien;4,5\n";
+  CHECK_THROWS_WITH(ss::read_matrix_table(text_input(stars)), mentions("stars"));
+  const auto with_columns = [&](std::vector<std::string> names) {
+    return ss::read_matrix_table(text_input(stars), {.table = {.columns = std::move(names)}});
+  };
+  CHECK(with_columns({"user", "item", "stars"})("ann", "Alien") == 4.5);
+  CHECK(with_columns({"user", "item"})("ann", "Alien") == 1);
+  CHECK(ss::read_matrix_table(text_input("user,item,note\nann,Alien,good\n"))("ann", "Alien") == 1);
+  CHECK(ss::read_matrix_table(text_input("id,user,item\n7,ann,Alien\n"))("ann", "Alien") == 1);
+}

@@ -110,6 +110,7 @@ class LayoutFinder {
         layout.positions = positions;
         take_as_header(i, layout);
         refuse_repeated_names(rows_[i], positions);
+        refuse_unnamed_values(i, positions);
         return true;
       }
       if (!rows_[i].is_remark() && splitter_.filled_cells() >= required_) {
@@ -170,6 +171,29 @@ class LayoutFinder {
         refuse(header, "two columns are called " + excerpt(cells[*position]));
       }
     }
+  }
+
+  // Numbers under an unknown name, just where the missing values would be, may well be those
+  // values. Ignoring them would silently give every row the default.
+  void refuse_unnamed_values(std::size_t header, const ColumnPositions& positions) {
+    if (!options_.columns.empty() || columns_.size() != required_ + 1 || positions.back() ||
+        columns_.back().kind != CellKind::number ||
+        *std::ranges::max_element(positions) >= required_) {
+      return;
+    }
+    const auto holds_number = [&](const Row& row) {
+      const auto cells = cells_of(row);
+      std::string cell(required_ < cells.size() ? cells[required_] : "");
+      std::ranges::replace(cell, ',', '.');
+      return parse_number<double>(cell).has_value();
+    };
+    if (filled_cells(rows_[header]) <= required_) return;
+    const auto body = std::span(rows_).subspan(header + 1);
+    if (2 * std::ranges::count_if(body, holds_number) <= std::ssize(body)) return;
+    const std::string& name = columns_.back().names.front();
+    refuse(rows_[header], "the column " + excerpt(cells_of(rows_[header])[required_]) +
+                              " may hold the " + name + "; call it " + excerpt(name) +
+                              ", or name the columns to use in the columns option");
   }
 
   void refuse_incomplete_header(const Row& row) {
