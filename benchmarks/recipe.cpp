@@ -71,4 +71,5 @@ int main() {
     const auto space = ss::analogy_space(known, recipe);
     std::printf(" %.4f |\n", ss::agreement(space.predictions(), ratings).share);
   }
+  return 0;
 }
