@@ -8,7 +8,7 @@ measure() { # name, statement, headers...
   {
     printf '#include <semspace/%s.hpp>\n' "${@:3}"
     echo "namespace ss = semspace; int main() { $2; }"
-  } | { time ${CXX:-g++} -std=c++20 -O2 -fopenmp -Iinclude $(pkg-config --cflags eigen3) \
+  } | { time ${CXX:-g++} -std=c++20 -O2 -w -fopenmp -Iinclude $(pkg-config --cflags eigen3) \
     -x c++ -c - -o /dev/null; } 2>&1
 }
 

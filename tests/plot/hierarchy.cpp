@@ -26,7 +26,8 @@ ss::Hierarchy<> pet_tree() {
 
 TEST_CASE("A hierarchy's nodes are sized by degree and coloured by depth") {
   const std::string svg = ss::plot_hierarchy(pet_tree());
-  for (const auto tree = pet_tree(); const auto& label : tree.labels()) CHECK(shows_text(svg, label));
+  for (const auto tree = pet_tree(); const auto& label : tree.labels())
+    CHECK(shows_text(svg, label));
   CHECK(pieces_of(svg, "<path", ">").size() == 7);
   CHECK(std::stod(dot_attribute(svg, "dog", "r")) > std::stod(dot_attribute(svg, "cat", "r")));
   CHECK(dot_attribute(svg, "dog", "fill") == dot_attribute(svg, "fish", "fill"));

@@ -8,7 +8,8 @@ using Symbols = std::vector<std::string>;
 
 TEST_CASE("Sequences come back exactly, with their length") {
   const auto memory = named_memory({"A", "B", "C"}, GENERATE(100, 1001, 10'000));
-  for (const Symbols& words : {Symbols{}, Symbols{"A"}, Symbols{"A", "A", "A"}, Symbols{"A", "B", "A"}})
+  for (const Symbols& words :
+       {Symbols{}, Symbols{"A"}, Symbols{"A", "A", "A"}, Symbols{"A", "B", "A"}})
     CHECK(ss::decode_sequence(memory, ss::encode_sequence(memory, words)) == words);
   CHECK(ss::encode_sequence(memory, {"A", "B"}) ==
         ss::rotate(memory["A"] + ss::rotate(memory["B"])));
