@@ -3,13 +3,17 @@
 #include <iomanip>
 #include <iostream>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <semspace/io/network_table.hpp>
+#include <semspace/io/save/network.hpp>
+#include <semspace/io/save/vsa.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/sequence.hpp>
 #include <semspace/vsa/tree.hpp>
 
+#include "support/model_file.hpp"
 #include "support/program.hpp"
 
 namespace ss = semspace;
@@ -78,6 +82,7 @@ int main(int argc, char** argv) {
   int seed = 1;
 
   example::Program program("Records, analogies, sequences and trees as hypervectors");
+  example::ModelFile model_file(program);
   program.option("file", &path, "A table of facts: source, relation, target");
   program.option("--from", &from, "The source to map from; by default the first");
   program.option("--to", &to, "The source to map to; by default the next");
@@ -85,7 +90,9 @@ int main(int argc, char** argv) {
   program.option("-d,--dimensions", &dimensions, "Components of a vector");
   program.option("--seed", &seed, "Chooses the random vectors");
   return program.run(argc, argv, [&] {
-    const ss::Network facts = ss::read_network(example::input(path));
+    auto [facts, memory] = model_file.load_or_fit([&] {
+      return std::tuple(ss::read_network(example::input(path)), ss::ItemMemory<>(dimensions, seed));
+    });
     for (const auto& edge : facts.edges()) {
       const std::string& source = facts.concepts()[edge.source];
       if (from.empty() && source != to) from = source;
@@ -94,7 +101,6 @@ int main(int argc, char** argv) {
     if (from.empty() || to.empty()) throw ss::InvalidArgument(path + " needs two sources");
 
     std::cout << std::fixed << std::setprecision(2);
-    ss::ItemMemory<> memory(dimensions, seed);
     bind_and_bundle(memory);
     solve_analogies(memory, facts, from, to);
     keep_order(memory, words);

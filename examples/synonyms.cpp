@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <semspace/io/save/vsa.hpp>
 #include <semspace/io/vectors.hpp>
 #include <semspace/io/wordnet.hpp>
 #include <semspace/text/read_corpus.hpp>
@@ -13,6 +14,7 @@
 #include <semspace/vsa/projection.hpp>
 #include <semspace/vsa/record.hpp>
 
+#include "support/model_file.hpp"
 #include "support/program.hpp"
 
 namespace ss = semspace;
@@ -21,7 +23,9 @@ namespace {
 
 ss::Embedding<> vectors_from_wordnet() {
   std::istringstream glosses(std::string(ss::read_wordnet(SEMSPACE_WORDNET_DIR).glosses()));
-  return ss::word_vectors(ss::read_corpus(glosses), {.dimensions = 100, .min_count = 20});
+  return ss::word_vectors(
+      ss::read_corpus(glosses),
+      {.dimensions = 100, .min_count = 20, .progress = example::progress_bar()});
 }
 
 }  // namespace
@@ -31,12 +35,14 @@ int main(int argc, char** argv) {
   std::vector<std::string> questions{"cash", "town", "dialect", "meal", "hammer"};
 
   example::Program program("Asks a record about Mexico with words that only resemble its keys");
+  example::ModelFile model_file(program);
   program.option("file", &path, "Word vectors; by default they are learnt from WordNet's glosses");
   program.option("--ask", &questions, "The words to ask with");
   return program.run(argc, argv, [&] {
-    const auto words =
-        path.empty() ? vectors_from_wordnet() : ss::read_vectors(example::input(path));
-    const ss::ItemMemory<> keys = ss::to_item_memory(words);
+    const ss::ItemMemory<> keys = model_file.load_or_fit([&] {
+      return ss::to_item_memory(path.empty() ? vectors_from_wordnet()
+                                             : ss::read_vectors(example::input(path)));
+    });
 
     const ss::Fields<> fields{
         {"money", "peso"}, {"city", "Guadalajara"}, {"language", "Spanish"}, {"food", "tacos"}};
