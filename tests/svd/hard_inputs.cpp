@@ -158,3 +158,13 @@ TEMPLATE_TEST_CASE("Centring equal rows leaves rank 0", "", float, double) {
     CHECK(ss::svd(a.sparseView(), 3, {.center = true}).report.rank == 0);
   }
 }
+
+TEMPLATE_TEST_CASE("A value that a second pass overlooks is still found", "", float, double) {
+  // With this seed, the first two passes both miss a copy of 1.
+  Eigen::VectorXd values = Eigen::VectorXd::LinSpaced(195, 0.24, 0);
+  values.head(10).setConstant(1 - 8.78 * promised_tolerance<TestType>);
+  values.head(3).setOnes();
+  const Eigen::MatrixXd a = diagonal_matrix(values, 0);
+  const ss::SparseValues<TestType> sparse = a.cast<TestType>().sparseView();
+  check_factors(ss::svd(sparse, 3, {.seed = 12991}), a, values, 3);
+}

@@ -64,12 +64,16 @@ GramEigenvectors<Scalar> find_gram_eigenvectors(SvdProblem<Scalar>& problem,
   std::vector<double>& values = result.values;
   const auto bound = [&] { return values.back() + problem.allowed_residual(values.back()); };
 
-  for (;;) {
+  // A pass can by chance overlook what Spectra saw, so it takes several to overrule Spectra.
+  for (int fruitless = 0; fruitless < 4;) {
     ++result.passes;
     BlockLanczos<Scalar> pass(problem, plan, room, values);
     const std::vector<double> more = pass.run();
     const Index before = std::ssize(values);
-    if (before == k && more.front() <= bound()) break;
+    if (before == k && more.front() <= bound()) {
+      ++fruitless;
+      continue;
+    }
     values.insert(values.end(), more.begin(), more.end());
     merge_found(values, before, room);
     if (std::ssize(values) < k) continue;
