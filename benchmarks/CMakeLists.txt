@@ -1,9 +1,10 @@
 find_package(benchmark REQUIRED)
 
 add_custom_target(benchmarks)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 foreach(source IN LISTS sources)
-  get_filename_component(name ${source} NAME_WE)
+  string(REGEX REPLACE "\\.cpp$" "" name ${source})
+  string(REPLACE "/" "_" name ${name})
   semspace_add_program(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE benchmark::benchmark_main)
   add_dependencies(benchmarks bench_${name})

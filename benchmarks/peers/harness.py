@@ -34,11 +34,15 @@ def corpus():
     return setting("SEMSPACE_CORPUS", "a text file with one sentence a line")
 
 
+def program(name, preset="release"):
+    return ROOT / "build" / preset / "benchmarks" / f"bench_{name}"
+
+
 def ours(part, pattern=".", preset="release", repeats=3, min_time=0.1, env=None):
     """Runs benchmarks/<part>.cpp. Maps each name to its median "seconds" and median counters."""
     output = subprocess.run(
         [
-            ROOT / "build" / preset / "benchmarks" / f"bench_{part}",
+            program(part, preset),
             f"--benchmark_filter={pattern}",
             f"--benchmark_repetitions={repeats}",
             f"--benchmark_min_time={min_time}",
@@ -86,6 +90,10 @@ def duration(seconds):
     return f"{seconds * 1e9:.3g} ns"
 
 
+def ratio(value):
+    return f"{value:,.0f}×" if value >= 9.95 else f"{value:.1f}×"
+
+
 def print_row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
@@ -95,3 +103,9 @@ def print_header(*names):
     print()
     print_row(*names)
     print("|" + "---|" * len(names))
+
+
+def table(name, *columns):
+    """Starts the table that stands under `<!-- table name -->` in docs/performance.md."""
+    print(f"\n<!-- table {name} -->", end="")
+    print_header(*columns)
