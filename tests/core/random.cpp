@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <vector>
 
@@ -11,18 +13,16 @@ TEST_CASE("Seeds and streams repeat, and differ from each other") {
   CHECK(ss::Random(1, 2)() != ss::Random(1, 3)());
 }
 
-TEST_CASE("Normal numbers have mean 0 and variance 1") {
+TEST_CASE("Normal numbers follow the bell curve, far into both tails") {
   ss::Random random(3);
-  constexpr int count = 100'000;
-  double sum = 0;
-  double squares = 0;
-  for (int i = 0; i < count; ++i) {
-    const double x = random.normal();
-    sum += x;
-    squares += x * x;
+  std::vector<double> drawn(2'000'000);
+  for (double& x : drawn) x = random.normal();
+  for (int quarter = -17; quarter <= 17; ++quarter) {
+    const double limit = quarter / 4.0;
+    const double share = std::erfc(-limit / std::sqrt(2)) / 2;
+    const auto below = std::ranges::count_if(drawn, [&](double x) { return x < limit; });
+    CHECK(below == Approx(2e6 * share).margin(4 * std::sqrt(2e6 * share * (1 - share))));
   }
-  CHECK(sum / count == Approx(0).margin(0.01));
-  CHECK(squares / count == Approx(1).margin(0.02));
 }
 
 TEST_CASE("A shuffle gives every order equally often") {

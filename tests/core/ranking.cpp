@@ -32,6 +32,24 @@ TEST_CASE("TopN is a stable sort cut short, in any order of offers") {
   CHECK_THROWS_WITH(ss::TopN(-1), mentions("-1"));
 }
 
+TEST_CASE("A long ranking orders scores of every size and sign, however close") {
+  const std::vector<double> scales{0.0, -0.0, 1, -1, 1e-310, -1e300, HUGE_VAL, -HUGE_VAL};
+  ss::Random random(5);
+  ss::Ranking<ss::Index> all;
+  for (ss::Index i = 0; i < 5'000; ++i) {
+    const double near_one = 1 + std::ldexp(random.uniform(), -static_cast<int>(random.below(60)));
+    all.push_back({i, scales[random.below(8)] * near_one});
+  }
+  auto sorted = all;
+  std::ranges::stable_sort(sorted, std::greater{}, &ss::Scored<ss::Index>::score);
+  random.shuffle(all);
+  ss::TopN top(4'900);
+  for (const auto& [position, score] : all) top.offer(position, score);
+  sorted.resize(4'900);
+  const auto ranked = std::move(top).ranked();
+  CHECK(ranked == sorted);
+}
+
 TEST_CASE("Spearman's correlation shares ranks among ties") {
   const std::vector<double> a{1, 2, 3, 4, 5};
   const std::vector<double> b{5, 6, 7, 8, 7};

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <numeric>
 #include <span>
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/huge_pages.hpp>
+#include <semspace/core/detail/sort_scores.hpp>
 #include <semspace/core/error.hpp>
+#include <semspace/core/ranking.hpp>
+#include <semspace/core/types.hpp>
 
 namespace semspace {
 
@@ -18,15 +21,16 @@ inline std::vector<double> average_ranks(std::span<const double> values) {
   if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) {
     throw InvalidArgument("cannot rank values that include NaN");
   }
-  std::vector<std::size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t i) { return values[i]; });
+  const Index count = std::ssize(values);
+  detail::BulkVector<Scored<Index>> rising(values.size());
+  for (Index i = 0; i < count; ++i) rising[i] = {i, -values[i]};
+  detail::sort_scores(std::span(rising));
 
   std::vector<double> ranks(values.size());
-  for (std::size_t begin = 0, end = 0; begin < order.size(); begin = end) {
-    while (end < order.size() && values[order[end]] == values[order[begin]]) ++end;
+  for (Index begin = 0, end = 0; begin < count; begin = end) {
+    while (end < count && rising[end].score == rising[begin].score) ++end;
     const double shared = static_cast<double>(begin + 1 + end) / 2;
-    for (std::size_t i = begin; i < end; ++i) ranks[order[i]] = shared;
+    for (Index i = begin; i < end; ++i) ranks[rising[i].label] = shared;
   }
   return ranks;
 }

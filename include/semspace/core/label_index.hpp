@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
@@ -18,6 +18,8 @@
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/equality_mark.hpp>
 #include <semspace/core/detail/hash.hpp>
+#include <semspace/core/detail/huge_pages.hpp>
+#include <semspace/core/detail/sole_owner.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
@@ -41,14 +43,13 @@ class LabelIndex {
   explicit LabelIndex(std::vector<Label> labels) : table_(std::make_shared<Table>()) {
     table_->make_room(std::ssize(labels));
     table_->labels = std::move(labels);
-    for (Index position = 0; position < size(); ++position) {
-      const Label& label = (*this)[position];
-      const std::uint32_t hash = hash_of(label);
+    std::int32_t position = 0;
+    for_each_hashed(table_->labels, [&](const Label& label, std::uint32_t hash) {
       Slot& slot = table_->slots[table_->slot_of(label, hash)];
       if (slot.taken())
         throw InvalidArgument("the label \"" + label_text(label) + "\" is repeated");
-      slot = {hash, static_cast<std::int32_t>(position)};
-    }
+      slot = {hash, position++};
+    });
   }
 
   /// The labels `first`, `first` + 1, and so on.
@@ -80,16 +81,15 @@ class LabelIndex {
   [[nodiscard]] bool contains(LabelView<Label> label) const { return find(label).has_value(); }
 
   /// Throws `UnknownLabel` where `find` would return nothing.
-  [[nodiscard]] Index position(LabelView<Label> label) const {
-    if (const auto found = find(label)) return *found;
-    throw UnknownLabel(LabelTraits<Label>::text(label));
-  }
+  [[nodiscard]] Index position(LabelView<Label> label) const { return known(find(label), label); }
 
   /// The position of each of `chosen`. Throws `UnknownLabel`.
   [[nodiscard]] std::vector<Index> positions(const LabelIndex& chosen) const {
     std::vector<Index> found;
     found.reserve(static_cast<std::size_t>(chosen.size()));
-    for (const Label& label : chosen) found.push_back(position(label));
+    for_each_hashed(chosen.labels(), [&](const Label& label, std::uint32_t hash) {
+      found.push_back(known(find(label, hash), label));
+    });
     return found;
   }
 
@@ -140,7 +140,7 @@ class LabelIndex {
   // in vain and growing reads none.
   struct Table {
     std::vector<Label> labels;
-    std::vector<Slot> slots = std::vector<Slot>(8);
+    detail::BulkVector<Slot> slots = detail::BulkVector<Slot>(8);
     detail::EqualityMark mark;
 
     template <std::predicate<Slot> Matches>
@@ -165,7 +165,7 @@ class LabelIndex {
       if (count <= std::ssize(slots) / 2) return;
       require_within_limit(count);
       const std::size_t capacity = std::bit_ceil(2 * static_cast<std::size_t>(count));
-      for (const Slot slot : std::exchange(slots, std::vector<Slot>(capacity))) {
+      for (const Slot slot : std::exchange(slots, detail::BulkVector<Slot>(capacity))) {
         if (slot.taken()) place(slot);
       }
     }
@@ -173,6 +173,26 @@ class LabelIndex {
 
   static std::uint32_t hash_of(LabelView<Label> label) {
     return static_cast<std::uint32_t>(detail::mix_bits(LabelTraits<Label>::hash(label)));
+  }
+
+  /// Visits `all` in order. It asks for a few labels' slots at once, so that their cache misses
+  /// overlap.
+  template <std::invocable<const Label&, std::uint32_t> Visit>
+  void for_each_hashed(std::span<const Label> all, Visit visit) const {
+    std::array<std::uint32_t, 32> hashes{};
+    for (std::size_t first = 0; first < all.size(); first += hashes.size()) {
+      const auto few = all.subspan(first, std::min(hashes.size(), all.size() - first));
+      for (std::size_t i = 0; i < few.size(); ++i) {
+        hashes[i] = hash_of(few[i]);
+        if (table_) __builtin_prefetch(&table_->slots[hashes[i] & (table_->slots.size() - 1)]);
+      }
+      for (std::size_t i = 0; i < few.size(); ++i) visit(few[i], hashes[i]);
+    }
+  }
+
+  static Index known(std::optional<Index> position, LabelView<Label> label) {
+    if (position) return *position;
+    throw UnknownLabel(LabelTraits<Label>::text(label));
   }
 
   static void require_within_limit(Index count) {
@@ -207,11 +227,9 @@ class LabelIndex {
   }
 
   Table& own_table() {
-    if (table_.use_count() != 1) {
+    if (!detail::is_sole_owner(table_)) {
       table_ = table_ ? std::make_shared<Table>(*table_) : std::make_shared<Table>();
     }
-    // Orders our writes after the reads of a thread that has just dropped its copy.
-    std::atomic_thread_fence(std::memory_order_acquire);
     return *table_;
   }
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/sort_scores.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
@@ -50,7 +52,7 @@ class TopN {
 
   /// Positions with their scores, best first.
   [[nodiscard]] Ranking<Index> ranked() && {
-    std::ranges::sort(heap_, ranks_before);
+    detail::sort_scores(std::span(heap_));
     return std::move(heap_);
   }
 
@@ -66,25 +68,25 @@ class TopN {
   }
 
  private:
-  static constexpr auto ranks_before = [](const Scored<Index>& a, const Scored<Index>& b) {
-    return a.score > b.score || (a.score == b.score && a.label < b.label);
-  };
-
   // Out of line, to keep the scans that call `offer` small.
   [[gnu::noinline]] void insert(Scored<Index> entry) {
-    if (std::ssize(heap_) == n_) {
+    using detail::ranks_before;
+    if (std::ssize(heap_) < n_) {
+      heap_.push_back(entry);
+      if (std::ssize(heap_) < n_) return;
+      std::ranges::make_heap(heap_, ranks_before);
+    } else {
       if (n_ == 0 || !ranks_before(entry, heap_.front())) return;
       std::ranges::pop_heap(heap_, ranks_before);
-      heap_.pop_back();
+      heap_.back() = entry;
+      std::ranges::push_heap(heap_, ranks_before);
     }
-    heap_.push_back(entry);
-    std::ranges::push_heap(heap_, ranks_before);
-    if (std::ssize(heap_) == n_) threshold_ = heap_.front().score;
+    threshold_ = heap_.front().score;
   }
 
   Index n_;
   double threshold_;
-  Ranking<Index> heap_;  // the worst entry in front
+  Ranking<Index> heap_;  // once it holds n entries, the worst is in front
 };
 
 }  // namespace semspace

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+
+#include <semspace/core/detail/huge_pages.hpp>
+
+namespace semspace::detail {
+
+/// A position with its score.
+template <class Entry>
+concept ScoredPosition = requires(Entry entry) {
+  { +entry.label } -> std::integral;
+  { +entry.score } -> std::same_as<double>;
+};
+
+/// The higher score first, and of equal scores the earlier position.
+inline constexpr auto ranks_before = []<ScoredPosition Entry>(const Entry& a, const Entry& b) {
+  return a.score > b.score || (a.score == b.score && a.label < b.label);
+};
+
+/// Sorts by `ranks_before`; no score may be NaN. A radix sort on the scores' leading 33 bits leaves
+/// only short runs to compare, which is several times faster on a long list.
+template <ScoredPosition Entry>
+void sort_scores(std::span<Entry> entries) {
+  if (entries.size() < 1'000) return std::sort(entries.begin(), entries.end(), ranks_before);
+
+  const auto key = [](const Entry& entry) {
+    const auto bits = std::bit_cast<std::uint64_t>(entry.score + 0.0);  // -0 becomes 0
+    return (bits >> 63U != 0 ? bits : bits ^ (~std::uint64_t{0} >> 1U)) >> 31U;
+  };
+  const auto distribute = [&](std::span<const Entry> from, std::span<Entry> to, unsigned shift) {
+    const auto digit = [&](const Entry& entry) { return key(entry) >> shift & 2047U; };
+    std::array<std::size_t, 2048> next{};
+    for (const Entry& entry : from) ++next[digit(entry)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+    for (const Entry& entry : from) to[next[digit(entry)]++] = entry;
+  };
+  BulkVector<Entry> spare(entries.begin(), entries.end());
+  distribute(spare, entries, 0);
+  distribute(entries, spare, 11);
+  distribute(spare, entries, 22);
+
+  for (auto run = entries.begin(); run != entries.end();) {
+    const auto end =
+        std::find_if(run + 1, entries.end(), [&](const Entry& x) { return key(x) != key(*run); });
+    if (!std::is_sorted(run, end, ranks_before)) std::sort(run, end, ranks_before);
+    run = end;
+  }
+}
+
+}  // namespace semspace::detail
