@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -36,6 +37,7 @@ std::vector<std::pair<std::string, ss::DenseValues<float>>> awkward_vectors(ss::
           {"one large axis", outlier},
           {"any length", lengths.asDiagonal() * normal},
           {"signs", normal.array().sign()},
+          {"few axes", (normal.array() > 2).cast<float>()},
           {"repeats and zeros", repeated}};
 }
 
@@ -77,6 +79,10 @@ TEST_CASE("The sieve changes no answer and no bit of a score") {
         REQUIRE(batch[i] == expected);
         REQUIRE(space.nearest(labels[i], 12) == expected);
       }
+      const auto all = nearest_one_by_one(space, 1071, 700);
+      for (ss::Index place = 0; place < std::ssize(all); place += 29) {
+        REQUIRE(space.rank(1071, all[place].label) == place + 1);
+      }
     });
   }
 }
@@ -104,6 +110,54 @@ TEST_CASE("The sieve's bounds lie above the exact products, and not far above") 
       if (scale == 1 && shape.first == "one large axis") CHECK(slack.mean() < 0.2 * 70);
     });
   }
+}
+
+TEST_CASE("Products of bytes are exact for the heaviest codes that a probe may have") {
+  namespace detail = ss::detail;
+  const int dimensions = GENERATE(31, 64, 300);
+  // Every code is as large as it can be, and each row meets itself and its opposite.
+  ss::DenseValues<double> rows = normal_values<double>(256, dimensions, 9).array().sign();
+  // The main directions come from a sample of the even rows, and must take nothing away.
+  for (int i = 0; i < 256; i += 2) rows.row(i).setZero();
+  for (int i = 3; i < 256; i += 4) rows.row(i) = -rows.row(i - 2);
+  for_each_instruction_set([&] {
+    const detail::Sieve sieve(detail::panel_of(std::as_const(rows)), {}, 1);
+    const auto key = sieve.key_for({rows.row(1).transpose()});
+    detail::StripBounds bounds{};
+    sieve.bound(0, {&key.codes, 1}, &bounds);
+    CHECK(key.product(bounds.rows[1]) == Approx(dimensions).epsilon(0.1));
+    CHECK(key.product(bounds.rows[3]) == Approx(-dimensions).epsilon(0.1));
+  });
+}
+
+TEST_CASE("Copies of a row come in order, with or without a filter or a minimum score") {
+  const ss::Embedding<int> space(int_labels(3000),
+                                 normal_values<float>(3, 24, 8).replicate(1000, 1));
+  const auto late = [](int label) { return label >= 3500; };
+  for (const int n : {1, 10, 254, 255, 300, 1500}) {
+    const auto expected = nearest_one_by_one(space, 1004, n);
+    CHECK(space.nearest_each({1004, 1000}, n)[0] == expected);
+    CHECK(space.nearest(1004, n, {.min_score = expected.back().score}) == expected);
+    auto filtered = nearest_one_by_one(space, 1004, 3000);
+    std::erase_if(filtered, [&](const auto& entry) { return !late(entry.label); });
+    filtered.resize(std::min<std::size_t>(n, filtered.size()));
+    CHECK(space.nearest(1004, n, {.filter = late}) == filtered);
+    CHECK(space.nearest_each({1004, 1000}, n, {.filter = late})[0] == filtered);
+  }
+}
+
+TEST_CASE("A filtered search over many rows is the same on any number of threads") {
+  const ss::Embedding<int> space(int_labels(140'000), normal_values<float>(140'000, 6, 10));
+  space.prepare_search();
+  const auto analogy = [&](int threads) {
+    std::vector<int> calls(140'000);
+    const auto filter = [&](int label) { return ++calls[label - first_label] + label % 7 == 1; };
+    auto found = space.analogy(1001, 1002, 1003, 30, ss::AnalogyRule::multiplication,
+                               {.filter = filter, .threads = threads});
+    CHECK(std::ranges::max(calls) == 1);
+    return found;
+  };
+  CHECK(analogy(2) == analogy(1));
 }
 
 TEST_CASE("The longest rows that a sieve takes do not overflow it, and longer ones are scanned") {

@@ -73,6 +73,18 @@ TEMPLATE_TEST_CASE("The views of an SVD are the products that they stand for", "
   check_view(ss::cosine_similarity(f, {.min_length = 35}), cosines_of(us, 35));
 }
 
+TEST_CASE("A tall view is formed in several bands, and equal columns stay equal") {
+  const auto left = normal_values<double>(2100, 7, 1);
+  const ss::DenseValues<double> right = normal_values<double>(1, 7, 2).replicate(251, 1);
+  const ss::ProductView<int> view({int_labels(2100), left}, Eigen::VectorXd::Ones(7),
+                                  {int_labels(251), right});
+  for_each_instruction_set([&] {
+    const ss::DenseValues<double> cells = view.to_dense(2).values();
+    CHECK(cells.isApprox(left * right.transpose()));
+    CHECK(cells == cells.col(0).replicate(1, 251));
+  });
+}
+
 TEST_CASE("Shifts and column means are added to the cells") {
   auto f = some_factors();
   const Eigen::VectorXd row_shifts = 30 * normal_values<double>(300, 1, 3);

@@ -20,7 +20,9 @@
 #include <semspace/matrix/dense_matrix.hpp>
 #include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/cosine.hpp>
+#include <semspace/space/detail/rank.hpp>
 #include <semspace/space/detail/row_store.hpp>
+#include <semspace/space/detail/scores.hpp>
 #include <semspace/space/detail/search.hpp>
 #include <semspace/space/query.hpp>
 
@@ -172,9 +174,8 @@ class Embedding {
     const Index from = labels_.position(label);
     const Index to = labels_.position(other);
     if (from == to) return 0;
-    Eigen::ArrayXd cosines = detail::all_scores(rows_, detail::like_row(rows_, from), threads);
-    cosines[from] = -2;
-    return 1 + (cosines > cosines[to]).count() + (cosines.head(to) == cosines[to]).count();
+    const auto question = detail::like_row(rows_, from);
+    return 1 + detail::RankCounter<Scalar>(rows_, question, to).count(threads);
   }
 
   /// Builds the 8-bit copy now, so that no search has to.

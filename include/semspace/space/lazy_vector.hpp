@@ -13,7 +13,7 @@
 #include <semspace/matrix/vector.hpp>
 #include <semspace/space/detail/factor.hpp>
 #include <semspace/space/detail/question.hpp>
-#include <semspace/space/detail/scan.hpp>
+#include <semspace/space/detail/scores.hpp>
 #include <semspace/space/detail/search.hpp>
 #include <semspace/space/query.hpp>
 
@@ -62,17 +62,13 @@ class LazyVector {
     return rest;
   }
 
-  [[nodiscard]] LazyVector operator-() const {
-    LazyVector negated = *this;
-    negated.question_.probes[0].vector *= -1;
-    negated.question_.offset *= -1;
-    negated.question_.shift_weight *= -1;
-    return negated;
-  }
+  [[nodiscard]] LazyVector operator-() const { return {factor_, -question_}; }
 
   /// Every entry. O(size x k).
   [[nodiscard]] Vector<Label, Scalar> to_dense(int threads = 0) const {
-    return {labels(), detail::all_scores(factor_.rows, question_, threads).template cast<Scalar>()};
+    Eigen::VectorX<Scalar> entries(size());
+    detail::write_scores(factor_.rows, question_, entries.data(), threads);
+    return {labels(), std::move(entries)};
   }
 
  private:

@@ -20,7 +20,7 @@
 #include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/factor.hpp>
 #include <semspace/space/detail/question.hpp>
-#include <semspace/space/detail/scan.hpp>
+#include <semspace/space/detail/scores.hpp>
 #include <semspace/space/detail/search.hpp>
 #include <semspace/space/lazy_vector.hpp>
 #include <semspace/space/query.hpp>
@@ -163,7 +163,7 @@ class ProductView {
     return transpose().filter_rows(std::move(keep)).transpose();
   }
 
-  /// Forms every cell, in O(rows x cols) memory.
+  /// Forms every cell, in O(rows x cols) memory. They agree with single cells to rounding.
   [[nodiscard]] DenseMatrix<RowLabel, ColLabel, Scalar> to_dense(int threads = 0) const {
     const auto ask_each = [&](Index i) { return ask_row(i); };
     return {row_labels(), col_labels(),

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include <Eigen/Core>
@@ -22,7 +23,11 @@ namespace semspace::detail {
 template <class Doubles, Real Scalar>
 [[gnu::always_inline]] inline Doubles load_widened(const Scalar* from) noexcept {
   using Narrow = Pack<Scalar, Doubles::size* static_cast<int>(sizeof(Scalar))>;
-  return {__builtin_convertvector(Narrow::load(from).lanes, typename Doubles::Lanes)};
+  const auto narrow = Narrow::load(from).lanes;
+  // GCC 12 makes one instruction of this, but four of __builtin_convertvector.
+  return [&]<int... Lane>(std::integer_sequence<int, Lane...>) __attribute__((always_inline)) {
+    return Doubles{typename Doubles::Lanes{narrow[Lane]...}};
+  }(std::make_integer_sequence<int, Doubles::size>{});
 }
 
 /// The sum over j of row[j]^Power weights[j].

@@ -36,13 +36,14 @@ inline Probe cosine_probe(Eigen::VectorXd vector, double length) {
 
 /// Turns a row's products with a few probes into its score. No score may fall as a product rises,
 /// so that bounds on the products give a bound on the score. No row whose first product is below
-/// `least_product(score)` reaches that score.
+/// `least_product(score)` reaches that score. If `copies_tie()`, equal rows have equal scores.
 template <class Q>
 concept Question = requires(const Q& question, Index row, std::array<double, Q::terms> products) {
   { question.probes } -> std::convertible_to<std::array<Probe, Q::terms>>;
   { question.excluded } -> std::convertible_to<std::vector<Index>>;  // in rising order
   { question.score(row, products) } -> std::same_as<double>;
   { question.least_product(0.0) } -> std::same_as<double>;
+  { question.copies_tie() } -> std::same_as<bool>;
 };
 
 /// score = product + offset + shift_weight * shifts[row].
@@ -61,9 +62,28 @@ struct LinearQuestion {
     return shifts == nullptr ? unshifted : unshifted + shift_weight * shifts[row];
   }
 
+  /// The same in place, for the products of the rows from `first` on.
+  void score_all(Index first, Eigen::Ref<Eigen::RowVectorXd> products) const {
+    if (limit != unlimited) products = products.cwiseMax(-limit).cwiseMin(limit);
+    if (offset != 0) products.array() += offset;
+    if (shifts == nullptr) return;
+    products += shift_weight * Eigen::RowVectorXd::Map(shifts + first, products.size());
+  }
+
   [[nodiscard]] double least_product(double score) const {
     const double least = score - offset - 1e-15 * (std::abs(score) + std::abs(offset));
     return shifts == nullptr && least > -limit ? least : -unlimited;
+  }
+
+  [[nodiscard]] bool copies_tie() const { return shifts == nullptr; }
+
+  /// The question with the opposite scores.
+  [[nodiscard]] LinearQuestion operator-() const {
+    LinearQuestion opposite = *this;
+    opposite.probes[0].vector *= -1;
+    opposite.offset *= -1;
+    opposite.shift_weight *= -1;
+    return opposite;
   }
 };
 
@@ -82,6 +102,7 @@ struct RatioQuestion {
   }
 
   [[nodiscard]] static double least_product(double /*score*/) { return -unlimited; }
+  [[nodiscard]] static bool copies_tie() { return true; }
 };
 
 }  // namespace semspace::detail

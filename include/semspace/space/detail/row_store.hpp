@@ -10,6 +10,7 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/panel.hpp>
+#include <semspace/core/detail/sole_owner.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/exact.hpp>
@@ -53,6 +54,18 @@ class RowStore {
   void products(const Probe& probe, Index first, Index count, double* out) const {
     weighted_sums<1>(panel_of(values()).middle_rows(first, count), probe.vector.data(), out);
     for (Index i = 0; i < count; ++i) out[i] /= divisor(first + i) * probe.divisor;
+  }
+
+  /// Starts to fetch a row that `products` will soon be asked for.
+  [[gnu::always_inline]] void prefetch(Index i) const {
+    const Scalar* const row = values().row(i).data();
+    for (Index at = 0; at < values().cols(); at += 64 / sizeof(Scalar))
+      __builtin_prefetch(row + at);
+  }
+
+  /// Roughly the nanoseconds that one question's pass takes.
+  [[nodiscard]] Index pass_cost(bool sieved) const {
+    return size() * (values().cols() + 16) / (sieved ? 48 : 8);
   }
 
   /// The sieve to use for `questions` more questions, or null if a plain scan is the better deal.
@@ -123,13 +136,11 @@ class RowStore {
   }
 
   Values& own_values() {
-    if (state_.use_count() != 1 || state_->values.use_count() != 1 || !state_->growable) {
+    if (!is_sole_owner(state_) || !is_sole_owner(state_->values) || !state_->growable) {
       const auto copy = std::make_shared<Values>(values());
       *this = RowStore(copy, state().divisors);
       state_->growable = copy.get();
     }
-    // Orders our writes after the reads of a thread that has just dropped its copy.
-    std::atomic_thread_fence(std::memory_order_acquire);
     return *state_->growable;
   }
 

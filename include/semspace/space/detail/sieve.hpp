@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -16,10 +17,12 @@
 #include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/space/detail/byte_kernels.hpp>
+#include <semspace/space/detail/byte_products.hpp>
 #include <semspace/space/detail/exact.hpp>
 #include <semspace/space/detail/question.hpp>
+#include <semspace/space/detail/repeats.hpp>
 #include <semspace/space/detail/sketch.hpp>
+#include <semspace/space/detail/strip_bounds.hpp>
 
 namespace semspace::detail {
 
@@ -44,11 +47,12 @@ class Sieve {
   /// A probe made ready for `bound`.
   struct Key {
     std::vector<std::int32_t> words;
-    ProbeCodes codes;  ///< Points into `words`.
+    std::vector<std::int32_t> starts;
+    ProbeCodes codes;  ///< Points into both.
     double length = 0;
 
     /// Turns a bound from the kernel into one on the row's product with the probe.
-    [[nodiscard]] double product(float bound) const { return bound * length; }
+    [[nodiscard]] double product(float bound) const { return length > 0 ? bound * length : 0; }
 
     /// The reverse, rounded down.
     [[nodiscard]] float least_bound(double product) const {
@@ -65,14 +69,17 @@ class Sieve {
       : words_per_row_((rows.cols + axes_per_word - 1) / axes_per_word),
         strips_(rows.rows / strip_rows),
         directions_(find_directions(sample_of(rows))),
-        lines_(allocate<Line>(strips_ * words_per_row_)),
+        lines_(allocate<Line>((strips_ + 1) * words_per_row_)),  // the kernel looks a strip ahead
         sketches_(allocate<StripSketches>(strips_)) {
     parallel_shares(strips_, threads_for(rows.rows * rows.cols / 4, threads), [&](Share share) {
-      Sketcher sketcher(directions_, 127, code_bias);
+      Sketcher sketcher(directions_, row_codes);
+      RepeatCounter<Scalar> repeats(rows, divisors);
       dispatch([&]<class Isa>(Isa) {
         for (Index i = share.begin * strip_rows; i < share.end * strip_rows; ++i) {
           const double scale = divisors.empty() ? 1 : 1 / divisors[static_cast<std::size_t>(i)];
-          store(i, sketcher.sketch<Isa>(rows.row(i), scale), sketcher.codes().data());
+          const Sketch sketch = sketcher.sketch<Isa>(rows.row(i), scale);
+          store(i, sketcher.codes().data());
+          sketches_[i / strip_rows].set(i % strip_rows, sketch, repeats.copies_before(i, sketch));
         }
       });
     });
@@ -83,22 +90,31 @@ class Sieve {
   [[nodiscard]] Key key_for(const Probe& probe) const {
     const double length = length_of(probe.vector);
     const Eigen::VectorXd unit = probe.vector / (length > 0 ? length : 1);
-    const int limit = dispatch([]<class Isa>(Isa) { return probe_code_limit<Isa>; });
-    Sketcher sketcher(directions_, limit, 0);
+    Sketcher sketcher(directions_, dispatch([]<class Isa>(Isa) { return probe_codes<Isa>; }));
     const Sketch sketch =
         dispatch([&]<class Isa>(Isa) { return sketcher.sketch<Isa>(unit.data(), 1); });
     const std::vector<std::uint8_t>& codes = sketcher.codes();
     Key key{.words = std::vector<std::int32_t>(codes.size() / axes_per_word),
-            .codes = {.along = sketch.along,
-                      .step = sketch.step,
-                      .error = sketch.error,
-                      // Never 0, which would turn an infinite error into a NaN.
-                      .rest = sketch.length + sketch.error + 1e-12F},
+            .starts = dispatch([&]<class Isa>(Isa) { return run_starts<Isa>(codes); }),
+            .codes = {},
             .length = length / probe.divisor};
     std::memcpy(key.words.data(), codes.data(), codes.size());
-    key.codes.words = key.words.data();
-    for (const auto code : codes) key.codes.bias += code_bias * static_cast<std::int8_t>(code);
+    // Never 0, which would turn an infinite error into a NaN.
+    const float rest = sketch.length + sketch.error + 1e-12F;
+    key.codes = {
+        {key.words.data(), key.starts.data()}, sketch.along, sketch.step, sketch.error, rest};
     return key;
+  }
+
+  /// The rows of a strip that are not known to have `copies` equal rows before them.
+  [[nodiscard]] std::uint64_t with_fewer_copies(Index strip, Index copies) const {
+    const auto& counts = sketches_[strip].copies_before;
+    std::uint8_t most = 0;
+    for (const std::uint8_t count : counts) most = std::max(most, count);
+    if (most < copies) return whole_strip;
+    std::uint64_t rows = 0;
+    for (int i = 0; i < strip_rows; ++i) rows |= std::uint64_t{counts[i] < copies ? 1U : 0U} << i;
+    return rows;
   }
 
   /// Fills one of `bounds` for each of `probes`.
@@ -108,16 +124,14 @@ class Sieve {
     dispatch([&]<class Isa>(Isa) {
       const ProbeCodes* next = probes.data();
       Index left = std::ssize(probes);
-      if (left == max_probes) {
-        bound_strip<max_probes, Isa>(words, words_per_row_, sketches, next, bounds);
-        return;
-      }
-      for (; left >= 3; left -= 3, next += 3, bounds += 3) {
-        bound_strip<3, Isa>(words, words_per_row_, sketches, next, bounds);
-      }
-      for (; left > 0; --left) {
-        bound_strip<1, Isa>(words, words_per_row_, sketches, next++, bounds++);
-      }
+      const auto take = [&]<int Probes>() __attribute__((always_inline)) {
+        for (; left >= Probes; left -= Probes, next += Probes, bounds += Probes) {
+          bound_strip<Probes, Isa>(words, words_per_row_, sketches, next, bounds);
+        }
+      };
+      if constexpr (Isa::registers == 32) take.template operator()<max_probes>();
+      take.template operator()<(Isa::registers == 32 ? 3 : 2)>();
+      take.template operator()<1>();
     });
   }
 
@@ -152,7 +166,7 @@ class Sieve {
     return samples;
   }
 
-  [[gnu::always_inline]] void store(Index row, const Sketch& sketch, const std::uint8_t* bytes) {
+  [[gnu::always_inline]] void store(Index row, const std::uint8_t* bytes) {
     const Index strip = row / strip_rows;
     const auto lane = static_cast<std::size_t>(row % strip_rows);
     const std::span<Line> lines(&lines_[strip * words_per_row_], words_per_row_);
@@ -160,7 +174,6 @@ class Sieve {
       std::memcpy(&line.words[lane], bytes, axes_per_word);
       bytes += axes_per_word;
     }
-    sketches_[strip].set(lane, sketch);
   }
 
   Index words_per_row_;

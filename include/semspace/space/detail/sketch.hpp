@@ -13,6 +13,7 @@
 
 #include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/space/detail/byte_products.hpp>
 #include <semspace/space/detail/exact.hpp>
 
 // Vectors cut down to a few floats and a byte for each axis. Trained vectors often share a
@@ -81,11 +82,9 @@ template <int Bytes>
 /// Makes sketches on one thread.
 class Sketcher {
  public:
-  /// Codes run from -`limit` to `limit`, and are stored with `bias` added.
-  Sketcher(const Directions& directions, int limit, int bias)
+  Sketcher(const Directions& directions, CodeRange range)
       : directions_(&directions),
-        limit_(static_cast<float>(limit)),
-        bias_(bias),
+        range_(range),
         rest_(static_cast<std::size_t>((directions[0].size() + 15) / 16 * 16)),
         codes_(rest_.size()) {}
 
@@ -97,7 +96,7 @@ class Sketcher {
   [[gnu::always_inline]] Sketch sketch(const Scalar* vector, double scale) noexcept {
     using Floats = Pack<float, Isa::bytes>;
     const auto along = split<Pack<double, Isa::bytes>>(vector, scale);
-    const float peak = std::max(largest_rest<Floats>(), 1e-12F);
+    const float peak = std::max({largest_rest<Floats>(), least_peak(), 1e-12F});
     const auto is_small = [](double x) { return std::abs(x) < 1e30; };
     if (!is_small(peak) || !std::ranges::all_of(along, is_small)) {
       // Too large for floats. The margin is then infinite, and so is every bound.
@@ -148,14 +147,31 @@ class Sketcher {
     return largest_lane(peaks);
   }
 
+  /// The largest code must stand for at least this, to keep within the range's `run_limit`.
+  [[nodiscard]] float least_peak() const noexcept {
+    if (range_.run_limit == 0) return 0;
+    float heaviest = 0;
+    for (std::size_t first = 0; first < rest_.size(); first += axes_per_run) {
+      std::array<float, 2> halves{};
+      for (std::size_t at = first; at < std::min(first + axes_per_run, rest_.size()); at += 2) {
+        halves[half_of(at)] += std::abs(rest_[at]) + std::abs(rest_[at + 1]);
+      }
+      heaviest = std::max({heaviest, halves[0], halves[1]});
+    }
+    constexpr int rounding = axes_per_run / 4 + 1;  // each code of a half may gain half a step
+    return heaviest * static_cast<float>(range_.limit) /
+           static_cast<float>(range_.run_limit - rounding);
+  }
+
   template <class Floats>
   [[gnu::always_inline]] Sketch round_rest(float peak) noexcept {
     using Words = Pack<std::int32_t, Floats::size * 4>;
     using Bytes = Pack<std::uint8_t, Floats::size>;
     const std::span<const float> rest = rest_;
     std::uint8_t* const out = codes_.data();
-    const float steps_per_unit = limit_ / peak;
-    const int bias = bias_;
+    const auto limit = static_cast<float>(range_.limit);
+    const float steps_per_unit = limit / peak;
+    const int bias = range_.bias;
     Floats errors{};
     Floats lengths{};
     for (std::size_t at = 0; at < rest.size(); at += Floats::size) {
@@ -167,7 +183,7 @@ class Sketcher {
       lengths.lanes += rounded.lanes * rounded.lanes;
       Bytes{__builtin_convertvector(codes.lanes + bias, typename Bytes::Lanes)}.store(out + at);
     }
-    const float step = peak / limit_;
+    const float step = peak / limit;
     constexpr float spare = 1.01F;  // covers the rounding of both sums, up to 65,536 terms
     return {.step = step,
             .error = spare * step * std::sqrt(errors.sum()),
@@ -175,8 +191,7 @@ class Sketcher {
   }
 
   const Directions* directions_;
-  float limit_;
-  int bias_;
+  CodeRange range_;
   std::vector<float> rest_;
   std::vector<std::uint8_t> codes_;
 };
