@@ -57,6 +57,16 @@ TEST_CASE("Ranks can be a part of the job") {
   CHECK(ss::detail::transfer::total(ranks, 1) == (world().size() + 1 - side) / 2);
 }
 
+TEST_CASE("An error in a part of the job reaches the whole") {
+  ss::mpi::Ranks alone(MPI_COMM_SELF);
+  const auto fail_on_last = [] {
+    if (is_last_rank()) throw std::out_of_range("no such shelf");
+  };
+  CHECK_THROWS_WITH(world().together([&] { alone.together(fail_on_last); }),
+                    blames_last_rank("no such shelf"));
+  CHECK(world().together([] { return sum_over_ranks(1); }) == world().size());
+}
+
 // CTest runs this alone, and wants the job to end with the message rather than hang.
 TEST_CASE("An exception that passes the ranks ends the job", "[.escape]") {
   const ss::mpi::Ranks ranks;

@@ -92,6 +92,14 @@ TEST_CASE("A folder is read to any depth, without hidden files or windows betwee
         neighbours_in(ss::make_corpus({"a b", "c d"})));
 }
 
+TEST_CASE("A corpus knows its size with an empty file, and from a pipe") {
+  const ScratchFolder folder;
+  std::ofstream(folder / "one.txt") << "a b";
+  std::ofstream(folder / "empty.txt") << "";
+  CHECK(ss::read_corpus(folder / ".").bytes() == 3);
+  CHECK(ss::read_corpus(pipe_input("a b c")).bytes() == 5);
+}
+
 TEST_CASE("Ready-made tokens may hold any byte") {
   std::vector<std::string> tokens{"new york"};
   for (int byte = 0; byte < 256; ++byte) tokens.emplace_back(2, static_cast<char>(byte));

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/random.hpp>
+#include <semspace/matrix/arithmetic.hpp>
 #include <semspace/text/documents.hpp>
 #include <semspace/text/keyword_index.hpp>
 #include <semspace/text/prose.hpp>
@@ -118,4 +120,24 @@ TEST_CASE("Keyword search ranks the documents that share a word by cosine") {
   CHECK(index.search("dog", 0).empty());
   CHECK(index.weigh("emu dog").unknown_words == 1);
   CHECK_THROWS_AS(ss::KeywordIndex<>(index.weights(), {}), ss::InvalidArgument);
+}
+
+TEST_CASE("Keyword search over many documents is a product with the postings") {
+  ss::Random random(8);
+  std::vector<std::pair<int, std::string>> documents;
+  for (int i = 0; i < 10'000; ++i) {
+    std::string text = i == 5 || i == 9'999 ? "rare" : "";
+    for (int word = 0; word < 4; ++word) text += " w" + std::to_string(random.below(30));
+    documents.emplace_back(i, text);
+  }
+  const auto index = ss::keyword_index(documents);
+  for (const std::string query : {"rare", "w1 w2 w2 rare", "unknown"}) {
+    const Eigen::VectorXd cosines =
+        index.postings().values().transpose() * Eigen::VectorXd(index.weigh(query).weights);
+    const auto found = index.search(query, 10'000);
+    REQUIRE(std::ssize(found) == (cosines.array() > 0).count());
+    for (const auto& [label, score] : found) REQUIRE(score == Approx(cosines[label]));
+  }
+  CHECK_THROWS_WITH(ss::KeywordIndex<int>(index.weights(), index.postings() * -1.0),
+                    mentions("not negative"));
 }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include <semspace/core/detail/hash.hpp>
 #include <semspace/core/types.hpp>
@@ -31,14 +30,9 @@ inline SparseMatrix<> count_shares(mpi::Ranks& ranks, const Corpus& share,
                    static_cast<double>(options.side), options.subsample}));
   const auto& words = vocabulary.words();
   options.seed ^= mix_bits(ranks.rank());  // which leaves rank 0's as it is
-  Subsampler subsampler(vocabulary, options);
   ShareCounter counter(ranks, words.size(), make_window(options), options.threads,
                        least_round_pairs);
-  const std::int64_t tokens = scan_positions(share, {"counting", options.threads, options.progress},
-                                             words, [&](std::vector<int>& text) {
-                                               subsampler.thin(text);
-                                               counter.append(text);
-                                             });
+  const std::int64_t tokens = feed_counter(counter, share, vocabulary, options);
   SparseValues<double> counts = std::move(counter).finish();
   require_same_corpus(vocabulary.corpus_tokens(), transfer::total(ranks, tokens));
   return {words.subset(rows_kept_by(ranks.rank(), ranks.size(), words.size())), words,

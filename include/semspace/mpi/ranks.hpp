@@ -39,7 +39,8 @@ class Ranks {
   [[nodiscard]] int size() const noexcept { return roll_call_.size(); }
 
   /// Returns `work()` once it has succeeded on every rank. If it throws on any, all throw
-  /// `RankFailed`, and can go on to other calls. `work` may itself make calls on these ranks.
+  /// `RankFailed`, and can go on to other calls. `work` may itself make calls on these ranks,
+  /// or on a part of them.
   template <std::invocable Work>
   auto together(const Work& work) {
     try {
@@ -51,8 +52,9 @@ class Ranks {
         roll_call_.attend("where the work ends");
         return result;
       }
-    } catch (const RankFailed&) {
-      throw;  // the others know
+    } catch (const detail::KnownFailure& failure) {
+      if (failure.known_to == &roll_call_) throw;
+      std::throw_with_nested(roll_call_.fail(failure.what()));
     } catch (const std::exception& error) {
       std::throw_with_nested(roll_call_.fail(error.what()));
     } catch (...) {

@@ -101,18 +101,25 @@ class Subsampler {
   Random random_;
 };
 
+/// Appends the corpus's kept words to `counter`, and returns the number of tokens that were read.
+template <class Counter>
+std::int64_t feed_counter(Counter& counter, const Corpus& corpus, const Vocabulary& vocabulary,
+                          const CooccurrenceOptions& options) {
+  Subsampler subsampler(vocabulary, options);
+  return scan_positions(corpus, {"counting", options.threads, options.progress}, vocabulary.words(),
+                        [&](std::vector<int>& text) {
+                          subsampler.thin(text);
+                          counter.append(text);
+                        });
+}
+
 /// The counts, and the number of tokens that were read.
 inline std::pair<SparseMatrix<>, std::int64_t> count_windows(const Corpus& corpus,
                                                              const Vocabulary& vocabulary,
                                                              const CooccurrenceOptions& options) {
   const auto& words = vocabulary.words();
-  Subsampler subsampler(vocabulary, options);
   WindowCounter counter(words.size(), make_window(options), options.threads);
-  const std::int64_t tokens = scan_positions(
-      corpus, {"counting", options.threads, options.progress}, words, [&](std::vector<int>& text) {
-        subsampler.thin(text);
-        counter.append(text);
-      });
+  const std::int64_t tokens = feed_counter(counter, corpus, vocabulary, options);
   return {{words, words, std::move(counter).finish()}, tokens};
 }
 
@@ -124,6 +131,7 @@ inline std::pair<SparseMatrix<>, std::int64_t> count_windows(const Corpus& corpu
 ///
 /// Reads the corpus twice, in O(tokens x window) time. Memory follows the vocabulary and the
 /// result, not the corpus. Flat counts are exact up to 2^53, and no result depends on `threads`.
+/// Throws `LimitExceeded` as soon as the counts pass `max_entries`.
 inline SparseMatrix<> cooccurrence(const Corpus& corpus, const CooccurrenceOptions& options = {}) {
   detail::check_options(options);
   const Vocabulary vocabulary = build_vocabulary(corpus, detail::vocabulary_options(options));

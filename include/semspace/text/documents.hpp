@@ -20,6 +20,7 @@
 #include <semspace/text/detail/row_accumulator.hpp>
 #include <semspace/text/detail/scan.hpp>
 #include <semspace/text/detail/sparse_rows.hpp>
+#include <semspace/text/detail/summed_rows.hpp>
 #include <semspace/text/read_corpus.hpp>
 #include <semspace/text/tokenizer.hpp>
 #include <semspace/text/vocabulary.hpp>
@@ -59,11 +60,11 @@ Corpus corpus_of_documents(Documents& documents, LabelIndex<Label>& labels,
                            const AnyTokenizer& tokenizer) {
   const auto read = [&documents, &labels](const PassageSink& sink) {
     const bool first_reading = labels.empty();
-    for (auto&& [given, text] : documents) {
+    std::string name;
+    for (Index row = 0; auto&& [given, text] : documents) {
       const Label label(given);
-      const std::string name = "document \"" + label_text(label) + '"';
-      if (first_reading && labels.contains(label)) throw InvalidArgument(name + " is repeated");
-      if (first_reading) labels.add(label);
+      name.assign("document \"").append(label_text(label)) += '"';
+      if (first_reading && labels.add(label) != row++) throw InvalidArgument(name + " is repeated");
       send_text(text, name, sink);
     }
   };
@@ -87,6 +88,7 @@ inline SparseValues<double> count_texts(const Corpus& corpus, const Vocabulary& 
         values.push_back(sum);
         ++sizes.back();
       });
+      require_counts_fit(std::ssize(cols));
     }
   };
   require_same_corpus(vocabulary.corpus_tokens(),

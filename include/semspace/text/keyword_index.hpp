@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,13 +40,17 @@ template <LabelType Label = std::string, Tokenizer Split = WhitespaceTokenizer>
 class KeywordIndex {
  public:
   /// `postings` is the transpose of `weights.apply(counts)`. Throws `InvalidArgument` unless its
-  /// rows are the terms of `weights`.
+  /// rows are the terms of `weights`, and its values are finite and not negative.
   KeywordIndex(TermWeights weights, SparseMatrix<std::string, Label> postings, Split tokenizer = {})
       : weights_(std::move(weights)),
         postings_(std::move(postings)),
         tokenizer_(std::move(tokenizer)) {
     if (postings_.row_labels() != weights_.terms()) {
       throw InvalidArgument("the postings must have a row for each term, in the same order");
+    }
+    const auto values = postings_.values().coeffs();
+    if (!(values >= 0 && values <= std::numeric_limits<double>::max()).all()) {
+      throw InvalidArgument("the postings must be finite and not negative");
     }
   }
 
@@ -59,16 +65,38 @@ class KeywordIndex {
   }
 
   /// The n best documents of those with a cosine above 0. Unknown words are skipped.
-  /// O(documents + occurrences of the query's terms).
+  /// The time follows the occurrences of the query's terms, not the number of documents.
   [[nodiscard]] Ranking<Label> search(std::string_view query, Index n = 10) const {
-    const WeightedText text = weigh(query);
-    Eigen::RowVectorXd cosines = Eigen::RowVectorXd::Zero(labels().size());
-    for (Eigen::SparseVector<double>::InnerIterator term(text.weights); term; ++term) {
-      cosines += term.value() * postings_.values().row(term.index());
+    const Eigen::SparseVector<double> terms = weigh(query).weights;
+    std::vector<SparseValues<double>::InnerIterator> lists;
+    for (Eigen::SparseVector<double>::InnerIterator term(terms); term; ++term) {
+      lists.emplace_back(postings_.values(), term.index());
     }
+
+    // Documents are summed a block at a time, which stays in the cache.
+    const Index block = std::min<Index>(labels().size(), 4096);
+    std::vector<double> sums(block);
+    std::vector<int> touched(block + 1);
     TopN best(n, std::numeric_limits<double>::min());
-    for (Index document = 0; document < cosines.size(); ++document) {
-      best.offer(document, cosines[document]);
+    for (Index first = 0, next = 0; first < labels().size(); first = next) {
+      next = labels().size();
+      Index count = 0;
+      for (Index term = 0; auto& rest : lists) {
+        const double weight = terms.valuePtr()[term++];
+        auto entry = rest;
+        for (; entry && entry.col() < first + block; ++entry) {
+          double& sum = sums[entry.col() - first];
+          const double part = weight * entry.value();
+          touched[count] = entry.index();
+          count += sum == 0 && part > 0 ? 1 : 0;
+          sum += part;
+        }
+        if (entry) next = std::min(next, entry.col());
+        rest = entry;
+      }
+      for (const int document : std::span(touched).first(count)) {
+        best.offer(document, std::exchange(sums[document - first], 0));
+      }
     }
     return std::move(best).ranked(labels());
   }

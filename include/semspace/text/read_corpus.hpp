@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <istream>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -56,6 +57,13 @@ inline void send_file(const Input& input, const PassageSink& sink) {
   sink({});
 }
 
+/// Nothing if only reading it all would tell.
+inline std::optional<std::uint64_t> size_of(const Input& input) {
+  ByteReader bytes(input);
+  if (const auto size = bytes.remaining()) return size;
+  return bytes.peek(1).empty() ? std::optional<std::uint64_t>(0) : std::nullopt;
+}
+
 inline bool is_folder(const std::filesystem::path& path) {
   std::error_code left_to_open;
   return std::filesystem::is_directory(path, left_to_open);
@@ -73,8 +81,7 @@ Corpus read_corpus(std::vector<Input> inputs, Split tokenizer = {}) {
   std::int64_t bytes = 0;
   bool sizes_known = true;
   for (Input& input : inputs) {
-    if (!input.can_reopen()) input = detail::spool(input);
-    const auto size = ByteReader(input).remaining();
+    const auto size = input.can_reopen() ? detail::size_of(input) : detail::spool(input);
     bytes += static_cast<std::int64_t>(size.value_or(0));
     sizes_known = sizes_known && size;
   }

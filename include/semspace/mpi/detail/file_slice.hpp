@@ -1,48 +1,38 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <ios>
 #include <istream>
 #include <memory>
-#include <streambuf>
+#include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include <semspace/core/input.hpp>
+#include <semspace/text/detail/block_stream.hpp>
 
 namespace semspace::detail {
 
 /// The bytes [from, to) of a file, as a stream.
-class SliceStream : private std::streambuf, public std::istream {
- public:
-  SliceStream(const std::filesystem::path& path, std::int64_t from, std::int64_t to)
-      : std::istream(this), file_(Input(path).open()), left_(to - from) {
-    file_->seekg(from);
-  }
-
- private:
-  std::streambuf::int_type underflow() override {
-    using Traits = std::char_traits<char>;
-    const std::streamsize count =
-        file_->rdbuf()->sgetn(buffer_.data(), std::min<std::int64_t>(left_, std::ssize(buffer_)));
-    left_ -= count;
-    setg(buffer_.data(), buffer_.data(), buffer_.data() + count);
-    return count == 0 ? Traits::eof() : Traits::to_int_type(buffer_.front());
-  }
-
-  std::shared_ptr<std::istream> file_;
-  std::int64_t left_;
-  std::vector<char> buffer_ = std::vector<char>(1U << 16U);
-};
+inline std::shared_ptr<std::istream> open_slice(const std::filesystem::path& path,
+                                                std::int64_t from, std::int64_t to) {
+  const std::shared_ptr<std::istream> file = Input(path).open();
+  file->seekg(from);
+  return std::make_shared<BlockStream>([file, left = to - from](std::span<char> block) mutable {
+    const auto count =
+        file->rdbuf()->sgetn(block.data(), std::min<std::int64_t>(left, std::ssize(block)));
+    left -= count;
+    return static_cast<std::size_t>(count);
+  });
+}
 
 /// Its name says where it begins, because errors count lines from there.
 inline Input file_slice(const std::filesystem::path& path, std::int64_t begin, std::int64_t end) {
   std::string name = path.string();
   if (begin > 0) name += " from byte " + std::to_string(begin);
-  return {std::move(name), [=] { return std::make_shared<SliceStream>(path, begin, end); }, true};
+  return {std::move(name), [=] { return open_slice(path, begin, end); }, true};
 }
 
 /// Moves a cut inside a file of `size` bytes forward to a line end. The later slice begins with
@@ -50,8 +40,8 @@ inline Input file_slice(const std::filesystem::path& path, std::int64_t begin, s
 inline std::int64_t cut_between_lines(const std::filesystem::path& path, std::int64_t size,
                                       std::int64_t cut) {
   if (cut <= 0 || cut >= size) return std::clamp<std::int64_t>(cut, 0, size);
-  SliceStream rest(path, cut, size);
-  for (char c = 0; rest.get(c); ++cut) {
+  const auto rest = open_slice(path, cut, size);
+  for (char c = 0; rest->get(c); ++cut) {
     if (c == '\n' || c == '\r') return cut;
   }
   return size;

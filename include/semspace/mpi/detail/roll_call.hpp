@@ -19,6 +19,16 @@
 
 namespace semspace::detail {
 
+class RollCall;
+
+/// A failure that the ranks of one `RollCall` know of. To those of another it is news.
+struct KnownFailure : mpi::RankFailed {
+  KnownFailure(const RollCall& roll, int rank, std::string_view cause)
+      : RankFailed(rank, cause), known_to(&roll) {}
+
+  const RollCall* known_to;
+};
+
 class RollCall {
  public:
   /// Takes a copy of the communicator, so that its messages never meet the user's.
@@ -43,12 +53,13 @@ class RollCall {
   /// Returns once every rank is here with the same `topic` and `shared` value.
   void attend(std::string_view topic, std::uint64_t shared = 0, std::int64_t own = 0) {
     if (const auto missing = call({State::present, hash_bytes(topic) ^ shared, own})) {
-      throw mpi::RankFailed(*missing, cause_.data());
+      throw KnownFailure(*this, *missing, cause_.data());
     }
     for (int rank = 1; rank < size(); ++rank) {
       if (answers_[rank].signature == answers_[0].signature) continue;
-      throw mpi::RankFailed(
-          rank, "it disagrees with rank 0 about " + std::string(topic) + ", or made another call");
+      throw KnownFailure(
+          *this, rank,
+          "it disagrees with rank 0 about " + std::string(topic) + ", or made another call");
     }
   }
 
@@ -56,8 +67,8 @@ class RollCall {
   [[nodiscard]] std::int64_t value_of(int rank) const { return answers_[rank].value; }
 
   /// Tells the others, and returns what they will throw.
-  [[nodiscard]] mpi::RankFailed fail(std::string_view cause) {
-    return {call({State::failed}, cause).value_or(rank_), cause_.data()};
+  [[nodiscard]] KnownFailure fail(std::string_view cause) {
+    return {*this, call({State::failed}, cause).value_or(rank_), cause_.data()};
   }
 
   /// The last call. It waits for the others to leave too, or to learn that this rank has.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <span>
 #include <vector>
 
@@ -10,8 +9,7 @@
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/mpi/detail/transfers.hpp>
 #include <semspace/mpi/ranks.hpp>
-#include <semspace/text/detail/row_accumulator.hpp>
-#include <semspace/text/detail/sparse_rows.hpp>
+#include <semspace/text/detail/summed_rows.hpp>
 
 // Takes each row of every rank's counts to the rank that keeps it, and adds them up there.
 
@@ -50,41 +48,14 @@ inline void exchange_rows(mpi::Ranks& ranks, const SparseValues<double>& counts,
   }
 }
 
-/// Sums each row of `parts` in a `Row`, and passes it to `take`.
-template <class Row, std::invocable<Index, Row&> Take>
-void for_each_summed_row(std::span<const SparseValues<double>> parts, int threads,
-                         const Take& take) {
-  parallel_tasks(threads, threads, [&](Index thread) {
-    Row sum(parts.front().cols());
-    for (Index row = thread; row < parts.front().rows(); row += threads) {
-      for (const SparseValues<double>& part : parts) {
-        for (SparseValues<double>::InnerIterator entry(part, row); entry; ++entry) {
-          sum.add(entry.index(), entry.value());
-        }
-      }
-      take(row, sum);
-    }
-  });
-}
-
-/// The sum of matrices with positive entries, in one pass over them to size it and one to fill it.
+/// The sum of matrices with positive entries.
 inline SparseValues<double> sum_counts(std::span<const SparseValues<double>> parts, int threads) {
   Index entries = 0;
   for (const SparseValues<double>& part : parts) entries += part.nonZeros();
-  threads = threads_for(entries, threads);
-
-  std::vector<int> sizes(parts.front().rows());
-  for_each_summed_row<RowSizer>(parts, threads,
-                                [&](Index row, RowSizer& sum) { sizes[row] = sum.take(); });
-  auto result = allocate_rows<double>(sizes, parts.front().cols());
-  for_each_summed_row<RowAccumulator>(parts, threads, [&](Index row, RowAccumulator& sum) {
-    int at = result.outerIndexPtr()[row];
-    sum.take([&](int col, double count) {
-      result.innerIndexPtr()[at] = col;
-      result.valuePtr()[at++] = count;
-    });
-  });
-  return result;
+  return summed_rows({parts.front().rows(), parts.front().cols(), threads_for(entries, threads)},
+                     [&](Index row, auto& sum) {
+                       for (const SparseValues<double>& part : parts) add_row_of(part, row, sum);
+                     });
 }
 
 }  // namespace semspace::detail

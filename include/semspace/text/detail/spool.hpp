@@ -2,15 +2,14 @@
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
-#include <istream>
 #include <memory>
-#include <streambuf>
+#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <utility>
 #include <vector>
 
 #include <fcntl.h>
@@ -19,6 +18,7 @@
 #include <semspace/core/byte_reader.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
+#include <semspace/text/detail/block_stream.hpp>
 
 namespace semspace::detail {
 
@@ -50,7 +50,7 @@ class SpoolFile {
   }
 
   /// Returns the count, which is 0 only at the end. Safe from many threads.
-  std::size_t read(std::vector<char>& buffer, std::size_t offset) const {
+  std::size_t read(std::span<char> buffer, std::size_t offset) const {
     while (true) {
       const auto count =
           ::pread(descriptor_, buffer.data(), buffer.size(), static_cast<off_t>(offset));
@@ -70,33 +70,26 @@ class SpoolFile {
   int descriptor_ = -1;
 };
 
-/// Reads a `SpoolFile` from its start, independently of other readers.
-class SpoolStream : private std::streambuf, public std::istream {
- public:
-  explicit SpoolStream(std::shared_ptr<const SpoolFile> file)
-      : std::istream(this), file_(std::move(file)) {}
-
- private:
-  std::streambuf::int_type underflow() override {
-    using Traits = std::streambuf::traits_type;
-    const std::size_t count = file_->read(buffer_, offset_);
-    offset_ += count;
-    setg(buffer_.data(), buffer_.data(), buffer_.data() + count);
-    return count == 0 ? Traits::eof() : Traits::to_int_type(buffer_[0]);
-  }
-
-  std::shared_ptr<const SpoolFile> file_;
-  std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 16U);
-  std::size_t offset_ = 0;
-};
-
-/// Reads `input` to its end, and returns a copy that can be opened any number of times.
-inline Input spool(const Input& input) {
+/// Reads `input` to its end, and replaces it by a copy that can be opened any number of times.
+/// Returns the number of bytes.
+inline std::uint64_t spool(Input& input) {
   ByteReader bytes(input);
   const auto file = std::make_shared<SpoolFile>();
   std::vector<char> buffer(std::size_t{1} << 16U);
-  while (const std::size_t count = bytes.read(buffer)) file->append({buffer.data(), count});
-  return {input.name(), [file] { return std::make_shared<SpoolStream>(file); }, true};
+  std::uint64_t size = 0;
+  for (std::size_t count = 0; (count = bytes.read(buffer)) > 0; size += count) {
+    file->append({buffer.data(), count});
+  }
+  const auto open = [file] {
+    return std::make_shared<BlockStream>(
+        [file, offset = std::size_t{0}](std::span<char> block) mutable {
+          const std::size_t count = file->read(block, offset);
+          offset += count;
+          return count;
+        });
+  };
+  input = {input.name(), open, true};
+  return size;
 }
 
 }  // namespace semspace::detail

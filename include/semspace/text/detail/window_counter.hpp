@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -14,9 +12,8 @@
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
-#include <semspace/text/detail/row_accumulator.hpp>
 #include <semspace/text/detail/scan.hpp>
-#include <semspace/text/detail/sparse_rows.hpp>
+#include <semspace/text/detail/summed_rows.hpp>
 
 // Counting pair by pair, in a hash table or by sorting, misses the cache for nearly every pair.
 // Here a chunk of the corpus is indexed by word instead, and each word's row is summed in one go
@@ -104,40 +101,10 @@ class WindowCounter {
       stretches[share.part] = {text_, counted_ + share.begin, counted_ + share.end, words};
     });
 
-    // Sizing the rows first is as fast as copying them into place, and halves the memory.
-    std::vector<int> sizes(words);
-    sum_rows<RowSizer>(stretches, [&](Index word, RowSizer& row) { sizes[word] = row.take(); });
-    auto counts = allocate_rows<double>(sizes, words);
-    sum_rows<RowAccumulator>(stretches, [&](Index word, RowAccumulator& row) {
-      int at = counts.outerIndexPtr()[word];
-      row.take([&](int col, double sum) {
-        counts.innerIndexPtr()[at] = col;
-        counts.valuePtr()[at++] = sum / divisor;
-      });
-    });
-    counts_.swap(counts);
-  }
-
-  /// Sums each word's row in a `Row` and passes it to `take`, with a thread for each stretch.
-  template <class Row, std::invocable<Index, Row&> Take>
-  void sum_rows(std::span<const Occurrences> stretches, const Take& take) const {
-    const Index words = counts_.rows();
-    // Frequent words come first and are handed out singly, so that the threads finish together.
-    std::atomic<Index> next_word = 0;
-    parallel_tasks(std::ssize(stretches), static_cast<int>(stretches.size()), [&](Index) {
-      Row row(words);
-      for (Index word = 0; word < words;) {
-        const Index batch = word / 64 + 1;
-        word = next_word.fetch_add(batch);
-        for (const Index last = std::min(word + batch, words); word < last; ++word) {
-          for (SparseValues<double>::InnerIterator old(counts_, word); old; ++old) {
-            row.add(old.index(), old.value());
-          }
-          for (const Occurrences& stretch : stretches) add_windows(stretch.of(word), row);
-          take(word, row);
-        }
-      }
-    });
+    summed_rows({words, words, threads, divisor}, [&](Index word, auto& row) {
+      add_row_of(counts_, word, row);
+      for (const Occurrences& stretch : stretches) add_windows(stretch.of(word), row);
+    }).swap(counts_);
   }
 
   template <class Row>
