@@ -58,6 +58,7 @@
 #include <semspace/matrix/rename.hpp>
 #include <semspace/matrix/select.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/matrix/stack.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/matrix/stored_matrix.hpp>

@@ -66,3 +66,28 @@ TEST_CASE("Vectors are matched by label") {
   CHECK(ss::dot(x, y) == 6);
   CHECK(ss::dot(y, x) == 6);
 }
+
+TEST_CASE("Large sums agree with Eigen's on any number of threads") {
+  ss::Random random(7);
+  const auto a = random_integers(random, 700, 300, 60'000);
+  const auto shuffled = random_integers(random, 700, 300, 90'000);
+  const auto b = ss::reindex(shuffled, a.row_labels(), a.col_labels(), 1);
+  using Values = ss::SparseValues<double>;
+  for (const int threads : {1, 2, 5}) {
+    CHECK(same_entries(ss::sum(a, shuffled, threads).values(), Values(a.values() + b.values())));
+    CHECK(same_entries(ss::difference(a, a * 3, threads).values(), Values(a.values() * -2)));
+    CHECK(same_entries(ss::elementwise_product(b, a, threads).values(),
+                       Values(a.values().cwiseProduct(b.values()))));
+    CHECK(same_entries(a.transpose(threads).values(), Values(a.values().transpose())));
+  }
+}
+
+TEST_CASE("A sum's second operand may only extend the labels of the first, or be empty") {
+  const auto a = fruit_colours();
+  const auto wider = ss::reindex(a, {"apple", "cherry", "lime", "plum"}, {"green", "red", "blue"});
+  CHECK(nonzero_cells(a + wider) == nonzero_cells(a * 2));
+  CHECK(nonzero_cells(wider + a) == nonzero_cells(a * 2));
+  CHECK((a.col("red") + wider.col("red")).values() == Eigen::Vector4d(4, 6, 0, 0));
+  CHECK(nonzero_cells(a + ss::SparseMatrix<>()) == nonzero_cells(a));
+  CHECK(nonzero_cells(ss::SparseMatrix<>() + a) == nonzero_cells(a));
+}

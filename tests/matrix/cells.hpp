@@ -2,6 +2,7 @@
 
 // The slow oracle for algebra by label: a matrix as a map from two labels to a value.
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
@@ -50,4 +51,21 @@ inline ss::SparseMatrix<> fruit_colours() {
                     {{"apple", "red"}, 2},
                     {{"cherry", "red"}, 3},
                     {{"lime", "green"}, 4}});
+}
+
+/// One row that claims to store `entries` and holds none, so that reading one would crash.
+inline ss::SparseMatrix<> hollow_matrix(const std::string& label, int entries) {
+  ss::SparseValues<double> values(1, 1);
+  values.outerIndexPtr()[1] = entries;
+  return {{label}, {label}, std::move(values)};
+}
+
+/// Whether both store the same, in the same order.
+template <class Scalar>
+bool same_entries(const ss::SparseValues<Scalar>& a, const ss::SparseValues<Scalar>& b) {
+  const ss::Index size = a.nonZeros();
+  return a.rows() == b.rows() && a.cols() == b.cols() &&
+         std::equal(a.outerIndexPtr(), a.outerIndexPtr() + a.rows() + 1, b.outerIndexPtr()) &&
+         std::equal(a.innerIndexPtr(), a.innerIndexPtr() + size, b.innerIndexPtr()) &&
+         std::equal(a.valuePtr(), a.valuePtr() + size, b.valuePtr());
 }

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include <semspace/matrix/arithmetic.hpp>
 #include <semspace/matrix/center.hpp>
@@ -46,5 +47,38 @@ TEST_CASE("The shifts scale with the entries") {
   for (const double scale : {1e-200, 1e200}) {
     const auto scaled = ss::center(fruit_colours() * scale).shifts;
     CHECK((scaled.rows.values() / scale).isApprox(shifts.rows.values()));
+  }
+}
+
+TEST_CASE("Rows that are linked only through a long band are centred all the same") {
+  const int width = GENERATE(2, 6);
+  const double damping = GENERATE(0.0, 1e-6);
+  ss::Random random(10);
+  ss::SparseMatrixBuilder<int> builder;
+  for (int row = 0; row < 5000; ++row) {
+    // The gap makes two parts that nothing connects.
+    const int first = row < 3000 ? row : row + 10;
+    for (int col = first; col < first + width; ++col) builder.add(row, col, random.normal());
+  }
+  const auto [centered, shifts] = ss::center(std::move(builder).build(), {.damping = damping});
+  const auto& cells = centered.values();
+  const Eigen::VectorXd row_sums = cells * Eigen::VectorXd::Ones(cells.cols());
+  const Eigen::VectorXd col_sums = cells.transpose() * Eigen::VectorXd::Ones(cells.rows());
+  CHECK((row_sums - damping * shifts.rows.values()).isZero(1e-7));
+  CHECK((col_sums - damping * shifts.cols.values()).isZero(1e-7));
+}
+
+TEST_CASE("Shifts do not depend on which side is the rows, or on the threads") {
+  ss::Random random(11);
+  // The first falls into many parts.
+  for (const auto& a :
+       {random_integers(random, 300, 500, 400), random_integers(random, 900, 2000, 70'000)}) {
+    const auto shifts = ss::center(a, {.threads = 1}).shifts;
+    const auto square = ss::reindex_rows(a, ss::label_union(a.row_labels(), a.col_labels()));
+    const auto flipped = ss::center(a.transpose(), {.threads = 3}).shifts;
+    CHECK((shifts.rows - flipped.cols).values().isZero(1e-7));
+    CHECK((shifts.cols - flipped.rows).values().isZero(1e-7));
+    // More rows, though empty, make the fit eliminate the other side.
+    CHECK((shifts.cols - ss::center(square).shifts.cols).values().isZero(1e-7));
   }
 }

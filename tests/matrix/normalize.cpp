@@ -5,7 +5,7 @@
 #include <semspace/matrix/builder.hpp>
 #include <semspace/matrix/normalize.hpp>
 
-#include "support/test.hpp"
+#include "cells.hpp"
 
 TEST_CASE("Normalising ignores scale, and leaves empty rows at zero") {
   const double scale = GENERATE(1.0, 1e-200, 1e200);
@@ -28,4 +28,20 @@ TEST_CASE("Normalising ignores scale, and leaves empty rows at zero") {
   const auto dense = ss::normalize_rows(ss::DenseMatrix<>(m.row_labels(), m.values().toDense()));
   CHECK(dense("a", 1) == Approx(0.8));
   CHECK(dense.row("zero").values().isZero(0));
+}
+
+TEST_CASE("A line is normalised whatever the scale of the others") {
+  const auto a = matrix_of({{{"huge", "x"}, 1e200}, {{"plain", "y"}, 2}, {{"tiny", "z"}, -1e-200}});
+  const CellMap signs{{{"huge", "x"}, 1}, {{"plain", "y"}, 1}, {{"tiny", "z"}, -1}};
+  CHECK(nonzero_cells(ss::normalize_rows(a)) == signs);
+  CHECK(nonzero_cells(ss::normalize_cols(a)) == signs);
+  CHECK(nonzero_cells(ss::normalize_rows(ss::to_dense(a))) == signs);
+  CHECK(ss::normalize_all(a)("tiny", "z") == Approx(-1));
+}
+
+TEST_CASE("Normalising names an entry that is not finite") {
+  const auto a = matrix_of({{{"a", "x"}, 1}, {{"b", "x"}, GENERATE(NAN, INFINITY)}});
+  CHECK_THROWS_WITH(ss::normalize_all(a), mentions("(b, x)"));
+  CHECK_THROWS_WITH(ss::normalize_cols(a.cast<float>()), mentions("(b, x)"));
+  CHECK_THROWS_WITH(ss::normalize_rows(ss::to_dense(a)), mentions("(b, x)"));
 }

@@ -1,6 +1,7 @@
 #include <cmath>
-#include <utility>
+#include <string>
 
+#include <semspace/matrix/arithmetic.hpp>
 #include <semspace/matrix/category.hpp>
 #include <semspace/matrix/product.hpp>
 
@@ -74,10 +75,26 @@ TEST_CASE("A category multiplies either side, and refuses a label that is not th
   check(ss::to_dense(fruit_colours()));
 }
 
-TEST_CASE("A product with too many entries is refused before it is formed") {
-  ss::SparseMatrixBuilder<int> builder;
-  for (int i = 0; i < 100'000; ++i) builder.add(i, 0, 1);
-  const auto column = std::move(builder).build();
-  CHECK_THROWS_AS(column * column.transpose(), ss::LimitExceeded);
-  CHECK((column.transpose() * column)(0, 0) == 100'000);
+TEMPLATE_TEST_CASE("Products with a dense matrix of any width agree with Eigen's", "", float,
+                   double) {
+  ss::Random random(6);
+  const auto a = random_integers(random, 30, 20, 200).cast<TestType>();
+  for (const int width : {0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, 63, 65, 100, 127, 129, 300}) {
+    ss::DenseValues<TestType> cells(a.cols(), width);
+    for (auto& cell : cells.reshaped()) cell = static_cast<TestType>(random.below(9));
+    const ss::DenseMatrix<std::string, ss::Axis, TestType> b(a.col_labels(), cells);
+    const ss::DenseValues<TestType> expected = a.values() * cells;
+    for_each_instruction_set([&] {
+      REQUIRE(((a * b).values() == expected));
+      REQUIRE(((b.transpose() * a.transpose()).transpose().values() == expected));
+    });
+  }
+}
+
+TEST_CASE("An infinity under a label that the other operand lacks is left out of a product") {
+  const auto a = matrix_of({{{"r", "both"}, 2}, {{"r", "left"}, INFINITY}});
+  const auto b = matrix_of({{{"both", "c"}, 3}, {{"right", "c"}, 1}, {{"other", "c"}, INFINITY}});
+  CHECK((a * b)("r", "c") == 6);
+  CHECK((ss::to_dense(a) * ss::to_dense(b))("r", "c") == 6);
+  CHECK(ss::dot(a.row("r"), b.col("c")) == 6);
 }

@@ -1,6 +1,7 @@
 #include <iterator>
 #include <ranges>
 #include <string>
+#include <utility>
 
 #include <semspace/matrix/rename.hpp>
 #include <semspace/matrix/select.hpp>
@@ -73,4 +74,34 @@ TEST_CASE("Entries pass over empty rows, and keep a temporary matrix alive") {
   CHECK(seen == "lime green4 apple green1 apple red2 ");
   CHECK(std::ranges::distance(ss::entries(ss::to_dense(fruit_colours()))) == 6);
   CHECK(std::ranges::distance(ss::entries(ss::SparseMatrix<>())) == 0);
+}
+
+TEST_CASE("Large selections agree with Eigen's products on any number of threads") {
+  ss::Random random(8);
+  // Short rows are sorted by ranking, and long ones by digits.
+  const auto a = random_integers(random, GENERATE(40, 5000), 3000, 120'000);
+  const auto choose = [&](const ss::LabelIndex<>& labels, ss::Index count) {
+    auto positions = ss::detail::all_positions(labels.size());
+    random.shuffle(positions);
+    positions.resize(count);
+    ss::SparseValues<double> ones(count, labels.size());
+    for (ss::Index i = 0; i < count; ++i) ones.insert(i, positions[i]) = 1;
+    return std::pair(labels.subset(positions), ones);
+  };
+  const auto [rows, row_ones] = choose(a.row_labels(), a.rows() * 3 / 4);
+  const auto [cols, col_ones] = choose(a.col_labels(), GENERATE(100, 2500));
+  const ss::SparseValues<double> expected = row_ones * a.values() * col_ones.transpose();
+  for (const int threads : {1, 3}) {
+    CHECK(same_entries(ss::reindex(a, rows, cols, threads).values(), expected));
+    CHECK(same_entries(ss::select_rows(ss::select_cols(a, cols, threads), rows, threads).values(),
+                       expected));
+  }
+}
+
+TEST_CASE("A filter that keeps little gives back the room of the rest") {
+  ss::Random random(9);
+  const auto few =
+      ss::filter_entries(random_integers(random, 50, 50, 1000),
+                         [](const auto& row, const auto&, double) { return row == "7"; });
+  CHECK(few.values().data().allocatedSize() == few.entry_count());
 }

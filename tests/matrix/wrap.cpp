@@ -24,6 +24,9 @@ TEST_CASE("Any layout of Eigen matrix is wrapped in place") {
   check(ss::wrap(Eigen::MatrixXd::Map(dense.data(), 3, 2), rows, cols));
 
   Eigen::SparseMatrix<double> sparse = fruit.values();
+  check(ss::wrap(Eigen::Map<const Eigen::SparseMatrix<double>>(
+                     3, 2, 4, sparse.outerIndexPtr(), sparse.innerIndexPtr(), sparse.valuePtr()),
+                 rows, cols));
   const double* stored = sparse.valuePtr();
   const auto taken = ss::wrap(std::move(sparse), rows, cols);
   CHECK(taken.values().valuePtr() == stored);

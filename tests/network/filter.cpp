@@ -1,3 +1,6 @@
+#include <cmath>
+#include <string>
+
 #include <semspace/network/filter.hpp>
 
 #include "support/test.hpp"
@@ -53,4 +56,20 @@ TEST_CASE("A k-core counts each neighbour once") {
   CHECK(ss::k_core(network, 2).concepts() == ss::LabelIndex<>{"a", "b", "c"});
   CHECK(ss::k_core(network, 2).edge_count() == 4);
   CHECK(ss::k_core(network, 3).edge_count() == 0);
+}
+
+TEST_CASE("Bounds on weights that no edge could meet are refused") {
+  CHECK_THROWS_WITH(ss::filter_edges(bilingual(), {.min_weight = 2, .max_weight = 1}),
+                    mentions("max_weight"));
+  CHECK_THROWS_AS(ss::filter_edges(bilingual(), {.min_weight = NAN}), ss::InvalidArgument);
+}
+
+TEST_CASE("An edge may be named by the network's own labels") {
+  ss::Network network;
+  network.add("dog", "IsA", "pet");
+  for (int i = 0; i < 100; ++i) {
+    network.add(std::to_string(i), network.concepts()[0], network.concepts()[1]);
+    REQUIRE(network.named(network.edges().back()) ==
+            ss::Assertion{std::to_string(i), "dog", "pet"});
+  }
 }

@@ -75,7 +75,8 @@ TEST_CASE("Held-out ranks are what counting rivals gives") {
   ss::Random random(4);
   const auto view = coarse_view(random, 450, 200);
   const auto known = coarse_cells(random, 450, 200, 20'000);
-  const auto held_out = coarse_cells(random, 460, 210, 2000);
+  // Rows with many held-out cells are ranked another way.
+  const auto held_out = coarse_cells(random, GENERATE(460, 5), 210, 2000);
   const auto seen = ss::to_dense(ss::reindex(ss::transform_values(known, [](double) { return 1; }),
                                              view.row_labels(), view.col_labels()));
   const auto wanted = ss::to_dense(ss::reindex(held_out, view.row_labels(), view.col_labels()));

@@ -8,6 +8,7 @@
 #include <semspace/svd/svd.hpp>
 
 #include "animals.hpp"
+#include "matrix/cells.hpp"
 
 TEST_CASE("A full SVD of centred entries reconstructs the original ones") {
   const auto a = animal_matrix();
@@ -79,4 +80,11 @@ TEST_CASE("A blend scales each matrix by its largest singular value") {
   CHECK_THROWS_WITH(ss::blend({a, b}, {.weights = {1}}), mentions("2 weights"));
   CHECK_THROWS_WITH(ss::blend({a}, {.weights = {NAN}}), mentions("nan"));
   CHECK_THROWS_AS(ss::blend(std::vector<FeatureMatrix>()), ss::InvalidArgument);
+}
+
+TEST_CASE("A blend with too many entries is refused before any SVD or partial sum") {
+  const int third = 800'000'000;
+  CHECK_THROWS_WITH(
+      ss::blend({hollow_matrix("a", third), hollow_matrix("b", third), hollow_matrix("c", third)}),
+      mentions("2147483647") && mentions("2400000000"));
 }

@@ -10,6 +10,7 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/dense_transpose.hpp>
 #include <semspace/matrix/detail/labelled_matrix.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/matrix/vector.hpp>
@@ -48,8 +49,9 @@ class DenseMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, DenseValue
     return {this->row_labels(), this->values().col(this->col_labels().position(label))};
   }
 
-  [[nodiscard]] DenseMatrix<ColLabel, RowLabel, Scalar> transpose() const {
-    return {this->col_labels(), this->row_labels(), Values(this->values().transpose())};
+  /// A copy. 0 threads is every core.
+  [[nodiscard]] DenseMatrix<ColLabel, RowLabel, Scalar> transpose(int threads = 0) const {
+    return {this->col_labels(), this->row_labels(), detail::transposed(this->values(), threads)};
   }
 
   template <Real Other>
@@ -57,8 +59,9 @@ class DenseMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, DenseValue
     if constexpr (std::same_as<Other, Scalar>) {
       return *this;
     } else {
-      return {this->row_labels(), this->col_labels(),
-              DenseValues<Other>(this->values().template cast<Other>())};
+      auto converted = detail::uninitialized_values<Other>(this->rows(), this->cols());
+      converted = this->values().template cast<Other>();
+      return {this->row_labels(), this->col_labels(), std::move(converted)};
     }
   }
 };

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cmath>
 #include <iterator>
+#include <string>
 #include <utility>
 
+#include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/stored_matrix.hpp>
@@ -90,4 +94,17 @@ Entries<M> entries(M a) {
   return Entries<M>(std::move(a));
 }
 
+namespace detail {
+
+/// `action` is a verb, such as "centre".
+template <StoredMatrix M>
+void require_finite_entries(const M& a, const std::string& action) {
+  for (const auto [row, col, value] : entries(a)) {
+    if (std::isfinite(value)) continue;
+    throw InvalidArgument("cannot " + action + " the cell (" + label_text(row) + ", " +
+                          label_text(col) + "): " + number_text(value) + " is not finite");
+  }
+}
+
+}  // namespace detail
 }  // namespace semspace

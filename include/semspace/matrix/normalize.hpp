@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <limits>
@@ -8,15 +7,50 @@
 
 #include <Eigen/Core>
 
+#include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/dense_matrix.hpp>
-#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/detail/line_sums.hpp>
+#include <semspace/matrix/detail/map_entries.hpp>
+#include <semspace/matrix/entries.hpp>
+#include <semspace/matrix/stored_matrix.hpp>
 
-// Every norm here is Euclidean, and a row or column of zeros stays zero.
+// Every norm here is Euclidean, and a row or column of zeros stays zero. An entry that is not
+// finite would spoil its whole line, so each call throws `InvalidArgument` and names it.
 
 namespace semspace {
 namespace detail {
+
+/// Whether a sum of squares has neither overflowed nor lost digits to underflow.
+template <Real Scalar>
+bool in_safe_range(Scalar squares) {
+  using Limits = std::numeric_limits<Scalar>;
+  return squares >= Limits::min() / Limits::epsilon() && squares <= Limits::max();
+}
+
+template <Lines lines, Real Scalar>
+Eigen::VectorXd norms_of(const SparseValues<Scalar>& a) {
+  bool safe = true;
+  Eigen::VectorXd norms = line_sums<lines>(a, [&](Index, Index, double value) {
+    // The square of any float is safe in a double, and so is a sum of 2^31 squares of these.
+    if constexpr (std::same_as<Scalar, double>) {
+      if (std::abs(value) > 1e140 || (std::abs(value) < 1e-140 && value != 0)) safe = false;
+    }
+    return value * value;
+  });
+  if (safe) {
+    norms = norms.cwiseSqrt();
+    return norms;
+  }
+  norms.setZero();
+  for (Index row = 0; row < a.rows(); ++row) {
+    for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
+      double& norm = norms[lines == Lines::rows ? row : entry.col()];
+      norm = std::hypot(norm, entry.value());
+    }
+  }
+  return norms;
+}
 
 struct LineNorms {
   Eigen::VectorXd rows;
@@ -25,31 +59,25 @@ struct LineNorms {
 
 template <Real Scalar>
 LineNorms line_norms(const SparseValues<Scalar>& a) {
-  // In units of the largest entry, so that very large and very small values can be squared.
-  double unit = std::numeric_limits<double>::min();
-  if (a.nonZeros() > 0) unit = std::max<double>(unit, a.coeffs().abs().maxCoeff());
-  const double per_unit = 1 / unit;
-  LineNorms squares{Eigen::VectorXd::Zero(a.rows()), Eigen::VectorXd::Zero(a.cols())};
-  for (Index row = 0; row < a.rows(); ++row) {
-    double sum = 0;
-    for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
-      const double value = entry.value() * per_unit;
-      sum += value * value;
-      squares.cols[entry.col()] += value * value;
-    }
-    squares.rows[row] = sum;
-  }
-  return {squares.rows.cwiseSqrt() * unit, squares.cols.cwiseSqrt() * unit};
+  return {norms_of<Lines::rows>(a), norms_of<Lines::cols>(a)};
 }
 
-template <LabelType RowLabel, LabelType ColLabel, Real Scalar, std::invocable<Index, Index> Divisor>
-SparseMatrix<RowLabel, ColLabel, Scalar> divide_entries(
-    const SparseMatrix<RowLabel, ColLabel, Scalar>& a, const Divisor& divisor) {
-  const auto divide = [&](Index row, Index col, Scalar value) {
-    const double by = divisor(row, col);
-    return by == 0 ? 0 : value / by;
-  };
-  return {a.row_labels(), a.col_labels(), map_entries<Scalar>(a.values(), divide)};
+/// The norms, with 1 for a line of zeros so that they can be divided by.
+template <Lines lines, Sparse M>
+Eigen::VectorXd divisors_of(const M& a) {
+  Eigen::VectorXd norms = norms_of<lines>(a.values());
+  if (!norms.allFinite()) {
+    require_finite_entries(a, "normalise");
+    throw InvalidArgument("cannot normalise a line whose length is too large for a double");
+  }
+  for (double& norm : norms) norm += static_cast<double>(norm == 0);
+  return norms;
+}
+
+template <Sparse M, std::invocable<Index, Index> Divisor>
+M divide_entries(const M& a, const Divisor& divisor) {
+  const auto divide = [&](Index row, Index col, double value) { return value / divisor(row, col); };
+  return {a.row_labels(), a.col_labels(), map_entries<ScalarOf<M>>(a.values(), divide)};
 }
 
 }  // namespace detail
@@ -58,16 +86,16 @@ SparseMatrix<RowLabel, ColLabel, Scalar> divide_entries(
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 SparseMatrix<RowLabel, ColLabel, Scalar> normalize_rows(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& a) {
-  const auto norms = detail::line_norms(a.values());
-  return detail::divide_entries(a, [&](Index row, Index) { return norms.rows[row]; });
+  const Eigen::VectorXd rows = detail::divisors_of<detail::Lines::rows>(a);
+  return detail::divide_entries(a, [&](Index row, Index) { return rows[row]; });
 }
 
 /// Scales each column to length 1.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 SparseMatrix<RowLabel, ColLabel, Scalar> normalize_cols(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& a) {
-  const auto norms = detail::line_norms(a.values());
-  return detail::divide_entries(a, [&](Index, Index col) { return norms.cols[col]; });
+  const Eigen::VectorXd cols = detail::divisors_of<detail::Lines::cols>(a);
+  return detail::divide_entries(a, [&](Index, Index col) { return cols[col]; });
 }
 
 /// a(i, j) / sqrt(|row i| |column j|). Rows and columns cannot all have length 1, but this brings
@@ -75,9 +103,10 @@ SparseMatrix<RowLabel, ColLabel, Scalar> normalize_cols(
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 SparseMatrix<RowLabel, ColLabel, Scalar> normalize_all(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& a) {
-  const auto norms = detail::line_norms(a.values());
-  const Eigen::VectorXd rows = norms.rows.cwiseSqrt();
-  const Eigen::VectorXd cols = norms.cols.cwiseSqrt();
+  Eigen::VectorXd rows = detail::divisors_of<detail::Lines::rows>(a);
+  Eigen::VectorXd cols = detail::divisors_of<detail::Lines::cols>(a);
+  rows = rows.cwiseSqrt();
+  cols = cols.cwiseSqrt();
   return detail::divide_entries(a, [&](Index row, Index col) { return rows[row] * cols[col]; });
 }
 
@@ -85,9 +114,16 @@ SparseMatrix<RowLabel, ColLabel, Scalar> normalize_all(
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 DenseMatrix<RowLabel, ColLabel, Scalar> normalize_rows(
     const DenseMatrix<RowLabel, ColLabel, Scalar>& a) {
-  DenseValues<Scalar> values = a.values();
-  if (values.cols() > 0) {
-    for (auto row : values.rowwise()) row.stableNormalize();
+  DenseValues<Scalar> values = detail::same_cells<Scalar>(a.values());
+  for (Index i = 0; i < a.rows() && a.cols() > 0; ++i) {
+    const auto row = a.values().row(i);
+    if (const Scalar squares = row.squaredNorm(); detail::in_safe_range(squares)) {
+      values.row(i) = row / std::sqrt(squares);
+    } else {
+      if (!row.allFinite()) detail::require_finite_entries(a, "normalise");
+      values.row(i) = row;
+      values.row(i).stableNormalize();
+    }
   }
   return {a.row_labels(), a.col_labels(), std::move(values)};
 }

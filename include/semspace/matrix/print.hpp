@@ -8,6 +8,7 @@
 #include <ostream>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
@@ -23,7 +24,9 @@ namespace semspace {
 namespace detail {
 
 inline constexpr Index preview_rows = 10;
-inline constexpr Index preview_cols = 5;
+inline constexpr Index least_preview_cols = 5;
+inline constexpr std::size_t preview_width = 100;  ///< More columns are shown while they fit this.
+inline constexpr std::size_t column_gap = 2;
 
 inline std::string preview_number(double value) {
   std::array<char, 32> text{};
@@ -40,22 +43,24 @@ std::string preview_label(const Label& label) {
   return text;
 }
 
+/// In UTF-8 code points.
+inline std::size_t preview_width_of(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0U) != 0x80U; }));
+}
+
 /// Prints lines of equally many cells in aligned columns.
 inline void print_table(std::ostream& out, const std::vector<std::vector<std::string>>& lines) {
-  const auto width_of = [](std::string_view text) {  // in UTF-8 code points
-    return static_cast<std::size_t>(
-        std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0U) != 0x80U; }));
-  };
   std::vector<std::size_t> widths(lines.empty() ? 0 : lines.front().size());
   for (const auto& line : lines) {
     for (std::size_t j = 0; j < widths.size(); ++j) {
-      widths[j] = std::max(widths[j], width_of(line[j]));
+      widths[j] = std::max(widths[j], preview_width_of(line[j]));
     }
   }
   for (const auto& line : lines) {
     std::string text;
     for (std::size_t j = 0; j < widths.size(); ++j) {
-      text.append(line[j]).append(widths[j] + 2 - width_of(line[j]), ' ');
+      text.append(line[j]).append(widths[j] + column_gap - preview_width_of(line[j]), ' ');
     }
     out << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
   }
@@ -66,14 +71,23 @@ template <LabelType RowLabel, LabelType ColLabel, std::invocable<Index, Index> C
 void print_preview(std::ostream& out, std::string_view title, const LabelIndex<RowLabel>& rows,
                    const LabelIndex<ColLabel>& cols, const CellText& cell_text) {
   out << title << " (" << number_text(rows.size()) << " by " << number_text(cols.size()) << ")\n";
-  const Index shown_cols = std::min(cols.size(), preview_cols);
-  std::vector<std::vector<std::string>> lines{{""}};
-  for (Index j = 0; j < shown_cols; ++j) lines.back().push_back(preview_label(cols[j]));
-  lines.back().emplace_back(shown_cols < cols.size() ? "..." : "");
-  for (Index i = 0; i < std::min(rows.size(), preview_rows); ++i) {
-    lines.push_back({preview_label(rows[i])});
-    for (Index j = 0; j < shown_cols; ++j) lines.back().push_back(cell_text(i, j));
-    lines.back().emplace_back();
+  std::vector<std::vector<std::string>> lines(1 + std::min(rows.size(), preview_rows));
+  // Adds a column, and returns its width.
+  const auto add = [&](std::string heading, const auto& text) {
+    std::size_t widest = 0;
+    lines[0].push_back(std::move(heading));
+    for (Index i = 1; i < std::ssize(lines); ++i) lines[i].push_back(text(i - 1));
+    for (const auto& line : lines) widest = std::max(widest, preview_width_of(line.back()));
+    return widest + column_gap;
+  };
+  const std::string more = "...";
+  std::size_t width = more.size() + add("", [&](Index i) { return preview_label(rows[i]); });
+  for (Index j = 0; j < cols.size(); ++j) {
+    width += add(preview_label(cols[j]), [&](Index i) { return cell_text(i, j); });
+    if (j < least_preview_cols || width <= preview_width) continue;
+    for (auto& line : lines) line.back().clear();
+    lines[0].back() = more;
+    break;
   }
   print_table(out, lines);
   if (rows.size() > preview_rows) out << "...\n";

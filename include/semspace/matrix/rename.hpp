@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <numeric>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -11,7 +13,6 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/product.hpp>
 #include <semspace/matrix/stored_matrix.hpp>
 
@@ -37,12 +38,14 @@ auto renamed(const LabelIndex<Label>& labels, const Name& name) {
 template <Real Scalar, LabelType Label, std::invocable<const Label&> Name>
 auto grouping(const LabelIndex<Label>& labels, const Name& name) {
   LabelIndex<LabelFor<std::invoke_result_t<const Name&, const Label&>>> groups;
-  SparseValues<Scalar> ones(labels.size(), labels.size());
-  ones.setIdentity();
-  for (Index i = 0; i < labels.size(); ++i) {
-    ones.innerIndexPtr()[i] = static_cast<int>(groups.add(name(labels[i])));
-  }
-  return labelled(labels, groups, gather_cols(ones, all_positions(groups.size())));
+  std::vector<int> chosen;
+  chosen.reserve(static_cast<std::size_t>(labels.size()));
+  for (const Label& label : labels) chosen.push_back(static_cast<int>(groups.add(name(label))));
+  auto ones = uninitialized_sparse<Scalar>(labels.size(), groups.size(), labels.size());
+  std::iota(ones.outerIndexPtr(), ones.outerIndexPtr() + labels.size() + 1, 0);
+  std::ranges::copy(chosen, ones.innerIndexPtr());
+  std::fill_n(ones.valuePtr(), labels.size(), Scalar{1});
+  return labelled(labels, groups, std::move(ones));
 }
 
 }  // namespace detail
@@ -59,16 +62,16 @@ auto rename_cols(const M& a, const Name& name) {
   return with_labels(a, a.row_labels(), detail::renamed(a.col_labels(), name));
 }
 
-/// Renames rows, and adds up those that get one name.
+/// Renames rows, and adds up those that get one name. 0 threads is every core.
 template <StoredMatrix M, std::invocable<const RowOf<M>&> Name>
-auto merge_rows(const M& a, const Name& name) {
-  return product(detail::grouping<ScalarOf<M>>(a.row_labels(), name).transpose(), a, 1);
+auto merge_rows(const M& a, const Name& name, int threads = 0) {
+  return product(detail::grouping<ScalarOf<M>>(a.row_labels(), name).transpose(1), a, threads);
 }
 
-/// Renames columns, and adds up those that get one name.
+/// Renames columns, and adds up those that get one name. 0 threads is every core.
 template <StoredMatrix M, std::invocable<const ColOf<M>&> Name>
-auto merge_cols(const M& a, const Name& name) {
-  return product(a, detail::grouping<ScalarOf<M>>(a.col_labels(), name), 1);
+auto merge_cols(const M& a, const Name& name, int threads = 0) {
+  return product(a, detail::grouping<ScalarOf<M>>(a.col_labels(), name), threads);
 }
 
 }  // namespace semspace

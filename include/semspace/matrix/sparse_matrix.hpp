@@ -1,65 +1,23 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
-#include <limits>
 #include <memory>
 #include <string>
 #include <utility>
 
 #include <Eigen/Core>
-#include <Eigen/SparseCore>
 
-#include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/labelled_matrix.hpp>
+#include <semspace/matrix/detail/map_entries.hpp>
+#include <semspace/matrix/detail/sparse_transpose.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/matrix/vector.hpp>
 
 namespace semspace {
-
-/// The Eigen type under every sparse matrix: compressed rows, with 32-bit positions.
-template <Real Scalar>
-using SparseValues = Eigen::SparseMatrix<Scalar, Eigen::RowMajor, int>;
-
-/// The most entries that a sparse matrix can store.
-inline constexpr Index max_entries = std::numeric_limits<int>::max();
-
-namespace detail {
-
-inline void require_entries_fit(Index entries) {
-  if (entries <= max_entries) return;
-  throw LimitExceeded("a sparse matrix holds at most " + number_text(max_entries) +
-                      " entries, not " + number_text(entries));
-}
-
-/// A matrix that stores the cells of `pattern`, with their values still to be set.
-template <Real To, Real From>
-SparseValues<To> same_cells(const SparseValues<From>& pattern) {
-  SparseValues<To> result(pattern.rows(), pattern.cols());
-  result.resizeNonZeros(pattern.nonZeros());
-  std::copy_n(pattern.outerIndexPtr(), pattern.rows() + 1, result.outerIndexPtr());
-  std::copy_n(pattern.innerIndexPtr(), pattern.nonZeros(), result.innerIndexPtr());
-  return result;
-}
-
-/// A copy of `pattern` that stores `value(row, col, old_value)` in each of its cells.
-template <Real To, Real From, std::invocable<Index, Index, From> Value>
-SparseValues<To> map_entries(const SparseValues<From>& pattern, const Value& value) {
-  SparseValues<To> result = same_cells<To>(pattern);
-  const int* starts = pattern.outerIndexPtr();
-  const int* cols = pattern.innerIndexPtr();
-  for (Index row = 0; row < pattern.rows(); ++row) {
-    for (Index at = starts[row]; at < starts[row + 1]; ++at) {
-      result.valuePtr()[at] = static_cast<To>(value(row, cols[at], pattern.valuePtr()[at]));
-    }
-  }
-  return result;
-}
-
-}  // namespace detail
 
 /// A sparse matrix with labelled rows and columns; `SparseMatrixBuilder` makes one from cells.
 /// It never changes, so copies share their values and cost nothing.
@@ -109,9 +67,9 @@ class SparseMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, SparseVal
     return {this->row_labels(), std::move(column)};
   }
 
-  /// O(entries).
-  [[nodiscard]] SparseMatrix<ColLabel, RowLabel, Scalar> transpose() const {
-    return {this->col_labels(), this->row_labels(), Values(this->values().transpose())};
+  /// O(entries). 0 threads is every core.
+  [[nodiscard]] SparseMatrix<ColLabel, RowLabel, Scalar> transpose(int threads = 0) const {
+    return {this->col_labels(), this->row_labels(), detail::transposed(this->values(), threads)};
   }
 
   template <Real Other>
@@ -119,9 +77,9 @@ class SparseMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, SparseVal
     if constexpr (std::same_as<Other, Scalar>) {
       return *this;
     } else {
-      const auto same = [](Index, Index, Scalar value) { return value; };
+      const auto converted = detail::stored_values(this->values()).template cast<Other>();
       return {this->row_labels(), this->col_labels(),
-              detail::map_entries<Other>(this->values(), same)};
+              detail::with_values(this->values(), converted)};
     }
   }
 

@@ -61,14 +61,33 @@ auto with_labels(const M& a, LabelIndex<RowLabel> rows, LabelIndex<ColLabel> col
 /// Takes memory for every cell.
 template <Sparse M>
 DenseMatrix<RowOf<M>, ColOf<M>, ScalarOf<M>> to_dense(const M& a) {
-  return {a.row_labels(), a.col_labels(), DenseValues<ScalarOf<M>>(a.values())};
+  auto values = detail::uninitialized_values<ScalarOf<M>>(a.rows(), a.cols());
+  for (Index row = 0; row < a.rows(); ++row) {
+    values.row(row).setZero();
+    for (typename M::Values::InnerIterator entry(a.values(), row); entry; ++entry) {
+      values(row, entry.col()) = entry.value();
+    }
+  }
+  return {a.row_labels(), a.col_labels(), std::move(values)};
 }
 
-/// Stores the cells that are not zero.
+/// Stores the cells that are not zero. Throws `LimitExceeded`.
 template <Dense M>
 SparseMatrix<RowOf<M>, ColOf<M>, ScalarOf<M>> to_sparse(const M& a) {
-  detail::require_entries_fit((a.values().array() != 0).count());
-  return {a.row_labels(), a.col_labels(), SparseValues<ScalarOf<M>>(a.values().sparseView(0, 0))};
+  const Index count = (a.values().array() != 0).count();
+  auto values = detail::uninitialized_sparse<ScalarOf<M>>(a.rows(), a.cols(), count);
+  int size = 0;
+  for (Index row = 0; row < a.rows(); ++row) {
+    // Every cell is written and only the kept ones are stepped over, which spares a branch.
+    for (int col = 0; col < a.cols() && size < count; ++col) {
+      const ScalarOf<M> value = a.values()(row, col);
+      values.innerIndexPtr()[size] = col;
+      values.valuePtr()[size] = value;
+      size += static_cast<int>(value != 0);
+    }
+    values.outerIndexPtr()[row + 1] = size;
+  }
+  return {a.row_labels(), a.col_labels(), std::move(values)};
 }
 
 }  // namespace semspace

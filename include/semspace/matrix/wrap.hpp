@@ -47,7 +47,7 @@ class WrappedMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, Wrapped>
     return {this->row_labels(), this->values().col(this->col_labels().position(label))};
   }
 
-  /// A `SparseMatrix` or a `DenseMatrix` of the same values.
+  /// A `SparseMatrix` or a `DenseMatrix` of the same values. Throws `LimitExceeded`.
   [[nodiscard]] auto copy() const {
     constexpr bool sparse = std::same_as<typename Wrapped::StorageKind, Eigen::Sparse>;
     if constexpr (sparse) detail::require_entries_fit(this->values().nonZeros());
@@ -56,12 +56,12 @@ class WrappedMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, Wrapped>
   }
 
   friend Column operator*(const WrappedMatrix& a, const Line& x) {
-    Line spare;
+    Eigen::VectorX<Scalar> spare;
     return {a.row_labels(), a.values() * detail::values_on(x, a.col_labels(), spare)};
   }
 
   friend Line operator*(const Column& x, const WrappedMatrix& a) {
-    Column spare;
+    Eigen::VectorX<Scalar> spare;
     return {a.col_labels(), a.values().transpose() * detail::values_on(x, a.row_labels(), spare)};
   }
 
@@ -82,7 +82,7 @@ auto borrow_or_take(Values&& values) {
   using Plain = std::remove_cvref_t<Values>;
   if constexpr (std::is_lvalue_reference_v<Values>) {
     return std::shared_ptr<const Plain>(std::shared_ptr<void>(), &values);
-  } else if constexpr (requires { values.markAsRValue(); }) {  // Eigen 3.4 moves sparse by swap
+  } else if constexpr (requires { values.makeCompressed(); }) {  // Eigen 3.4 moves sparse by swap
     auto taken = std::make_shared<Plain>();
     taken->swap(values);
     taken->makeCompressed();

@@ -9,11 +9,12 @@
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/detail/peel.hpp>
+#include <semspace/matrix/detail/positions.hpp>
 #include <semspace/network/matrices.hpp>
 #include <semspace/network/network.hpp>
 
@@ -66,17 +67,39 @@ class Renumbering {
   Positions mentioned_;
 };
 
+/// Collects some edges of a network, with the concepts and relations that they mention.
+class Subnetwork {
+ public:
+  /// Room that goes unused is never touched, and is given back if that is most of it.
+  explicit Subnetwork(const Network& whole)
+      : concepts_(whole.concepts()), relations_(whole.relations()) {
+    edges_.reserve(whole.edges().size());
+    prefer_huge_pages(edges_.data(), edges_.capacity() * sizeof(Network::Edge));
+  }
+
+  void add(const Network::Edge& edge) {
+    edges_.push_back(
+        {concepts_(edge.source), relations_(edge.relation), concepts_(edge.target), edge.weight});
+  }
+
+  [[nodiscard]] Network build() && {
+    if (edges_.size() < edges_.capacity() / 3) edges_.shrink_to_fit();
+    return {concepts_.labels(), relations_.labels(), std::move(edges_)};
+  }
+
+ private:
+  Renumbering concepts_;
+  Renumbering relations_;
+  std::vector<Network::Edge> edges_;
+};
+
 template <std::predicate<const Network::Edge&> Keep>
 Network subnetwork(const Network& network, const Keep& keep) {
-  Renumbering concepts(network.concepts());
-  Renumbering relations(network.relations());
-  std::vector<Network::Edge> edges;
+  Subnetwork part(network);
   for (const Network::Edge& edge : network.edges()) {
-    if (!keep(edge)) continue;
-    edges.push_back(
-        {concepts(edge.source), relations(edge.relation), concepts(edge.target), edge.weight});
+    if (keep(edge)) part.add(edge);
   }
-  return {concepts.labels(), relations.labels(), std::move(edges)};
+  return std::move(part).build();
 }
 
 /// Whether each concept is in one of `languages`.
@@ -106,8 +129,10 @@ Network filter_edges(const Network& network, const Keep& keep) {
 }
 
 /// Throws `UnknownLabel` for a relation, and `InvalidArgument` for a language, that the network
-/// lacks: a misspelling would otherwise give an empty network without a word.
+/// lacks: a misspelling would otherwise give an empty network without a word. So would
+/// weights that are NaN or the wrong way round, which throw `InvalidArgument`.
 inline Network filter_edges(const Network& network, const EdgeFilter& filter) {
+  detail::require_at_least("max_weight", filter.max_weight, filter.min_weight);
   const LabelIndex<>& relations = network.relations();
   std::vector<bool> wanted(static_cast<std::size_t>(relations.size()), filter.relations.empty());
   for (const auto& name : filter.relations) wanted[relations.position(name)] = true;
@@ -121,9 +146,10 @@ inline Network filter_edges(const Network& network, const EdgeFilter& filter) {
 
 /// The edges among the largest set of concepts that each have k or more neighbours in the set.
 /// A neighbour counts once, however many edges lead to it, and no concept is its own.
-inline Network k_core(const Network& network, int k) {
+/// 0 threads is every core.
+inline Network k_core(const Network& network, int k, int threads = 0) {
   detail::require_at_least("k", k, 0);
-  const auto neighbours = detail::associations<double>(network, /*with_loops=*/false, 1);
+  const auto neighbours = detail::associations<double>(network, /*with_loops=*/false, threads);
   const std::vector<int> places =
       detail::destinations(detail::peel(neighbours, k).rows, neighbours.rows());
   return detail::subnetwork(network, [&](const Network::Edge& edge) {

@@ -1,21 +1,24 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/assemble.hpp>
-#include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/detail/peel.hpp>
+#include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/network/feature.hpp>
 #include <semspace/network/network.hpp>
 
 // Each matrix is assembled by position, in O(edges), and names are made only for the rows and
-// columns that survive the cutoff. Labels come in order of first mention.
+// columns that survive the cutoff. Labels come in order of first mention. Each throws
+// `LimitExceeded` if the edges give more than `max_entries` cells, counting repeats.
 
 namespace semspace {
 
@@ -30,11 +33,17 @@ using ConceptPair = std::pair<std::string, std::string>;
 
 namespace detail {
 
+inline BulkVector<Cell> room_for_cells(Index count) {
+  require_entries_fit(count);
+  BulkVector<Cell> cells;
+  cells.reserve(static_cast<std::size_t>(count));
+  return cells;
+}
+
 /// The weights between concepts, whatever their relation and direction.
 template <Real Scalar>
 SparseValues<Scalar> associations(const Network& network, bool with_loops, int threads) {
-  std::vector<Cell> cells;
-  cells.reserve(2 * network.edges().size());
+  auto cells = room_for_cells(2 * network.edge_count());
   for (const auto& [source, relation, target, weight] : network.edges()) {
     if (source == target && !with_loops) continue;
     cells.push_back({source, target, weight});
@@ -56,15 +65,14 @@ SparseMatrix<std::string, Feature, Scalar> concept_feature_matrix(
   const auto column = [&](Side side, std::uint64_t relation, std::uint64_t other) {
     return static_cast<int>(keys.add(other << 32U | relation << 1U | static_cast<unsigned>(side)));
   };
-  std::vector<detail::Cell> cells;
-  cells.reserve(2 * network.edges().size());
+  auto cells = detail::room_for_cells(2 * network.edge_count());
   for (const auto& [source, relation, target, weight] : network.edges()) {
     cells.push_back({source, column(Side::right, relation, target), weight});
     cells.push_back({target, column(Side::left, relation, source), weight});
   }
   auto values = detail::assemble<Scalar>(network.concepts().size(), keys.size(), cells,
                                          detail::sum_repeats, options.threads);
-  const detail::Survivors kept = detail::apply_cutoff(values, options.cutoff);
+  const detail::Survivors kept = detail::apply_cutoff(values, options.cutoff, options.threads);
 
   std::vector<Feature> features;
   features.reserve(kept.cols.size());
@@ -84,8 +92,8 @@ template <Real Scalar = double>
 SparseMatrix<std::string, std::string, Scalar> association_matrix(
     const Network& network, const NetworkMatrixOptions& options = {}) {
   auto values = detail::associations<Scalar>(network, /*with_loops=*/true, options.threads);
-  const LabelIndex<> concepts =
-      detail::surviving(network.concepts(), detail::apply_cutoff(values, options.cutoff).rows);
+  const LabelIndex<> concepts = detail::surviving(
+      network.concepts(), detail::apply_cutoff(values, options.cutoff, options.threads).rows);
   return {concepts, concepts, std::move(values)};
 }
 
@@ -95,14 +103,13 @@ template <Real Scalar = double>
 SparseMatrix<ConceptPair, std::string, Scalar> pair_relation_matrix(
     const Network& network, const NetworkMatrixOptions& options = {}) {
   LabelIndex<std::pair<int, int>> ends;
-  std::vector<detail::Cell> cells;
-  cells.reserve(network.edges().size());
+  auto cells = detail::room_for_cells(network.edge_count());
   for (const auto& [source, relation, target, weight] : network.edges()) {
     cells.push_back({static_cast<int>(ends.add({source, target})), relation, weight});
   }
   auto values = detail::assemble<Scalar>(ends.size(), network.relations().size(), cells,
                                          detail::sum_repeats, options.threads);
-  const detail::Survivors kept = detail::apply_cutoff(values, options.cutoff);
+  const detail::Survivors kept = detail::apply_cutoff(values, options.cutoff, options.threads);
 
   std::vector<ConceptPair> pairs;
   pairs.reserve(kept.rows.size());

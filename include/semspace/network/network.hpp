@@ -49,9 +49,17 @@ class Network {
   void add(std::string_view source, std::string_view relation, std::string_view target,
            double weight = 1) {
     require_finite({source, relation, target, weight});
-    edges_.push_back({static_cast<int>(concepts_.add(source)),
-                      static_cast<int>(relations_.add(relation)),
-                      static_cast<int>(concepts_.add(target)), weight});
+    const auto known_source = concepts_.find(source);
+    const auto known_relation = relations_.find(relation);
+    if (known_source && known_relation) {
+      push(*known_source, *known_relation, target, weight);
+    } else {
+      // The names may be views of our own labels, which move when one is added.
+      const std::string relation_copy(relation);
+      const std::string target_copy(target);
+      const Index added = concepts_.add(source);
+      push(added, relations_.add(relation_copy), target_copy, weight);
+    }
   }
 
   void reserve(Index edges) { edges_.reserve(static_cast<std::size_t>(edges)); }
@@ -73,6 +81,11 @@ class Network {
   friend bool operator==(const Network&, const Network&) = default;
 
  private:
+  void push(Index source, Index relation, std::string_view target, double weight) {
+    edges_.push_back({static_cast<int>(source), static_cast<int>(relation),
+                      static_cast<int>(concepts_.add(target)), weight});
+  }
+
   static void require_finite(const Assertion& edge) {
     if (std::isfinite(edge.weight)) return;
     throw InvalidArgument("the weight of (" + std::string(edge.source) + ", " +

@@ -13,7 +13,6 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/entries.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 
 namespace semspace {
@@ -43,6 +42,16 @@ struct Judged {
   double rating;
   double prediction;
 };
+
+/// The predictions of a row, as a function of the column.
+template <class P, LabelType RowLabel>
+auto row_predictor(const P& predictions, const RowLabel& row) {
+  if constexpr (requires { predictions.row(row).to_dense(); }) {
+    return predictions.row(row);  // a view's is lazy, and does the row's part of the work once
+  } else {
+    return [&](const auto& col) { return predictions(row, col); };
+  }
+}
 
 /// Merge-sorts by prediction, and counts the pairs whose later member has the strictly higher one.
 inline std::int64_t sort_and_count_rises(std::span<Judged> all, std::span<Judged> spare) {
@@ -101,14 +110,22 @@ inline Agreement agreement_of(std::vector<Judged> all) {
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar, Predictor<RowLabel, ColLabel> P>
 Agreement agreement(const P& predictions, const SparseMatrix<RowLabel, ColLabel, Scalar>& ratings) {
   std::vector<detail::Judged> all;
-  for (const auto [row, col, rating] : entries(ratings)) {
-    if (!predictions.row_labels().contains(row) || !predictions.col_labels().contains(col)) {
-      continue;
-    }
-    all.push_back({rating, predictions(row, col)});
-    if (std::isnan(rating) || std::isnan(all.back().prediction)) {
-      throw InvalidArgument("the rating or the prediction of (" + label_text(row) + ", " +
-                            label_text(col) + ") is NaN");
+  std::vector<bool> predicted;
+  for (const ColLabel& col : ratings.col_labels()) {
+    predicted.push_back(predictions.col_labels().contains(col));
+  }
+  for (Index i = 0; i < ratings.rows(); ++i) {
+    const RowLabel& row = ratings.row_labels()[i];
+    typename SparseValues<Scalar>::InnerIterator cell(ratings.values(), i);
+    if (!cell || !predictions.row_labels().contains(row)) continue;
+    for (const auto predict = detail::row_predictor(predictions, row); cell; ++cell) {
+      if (!predicted[cell.col()]) continue;
+      const ColLabel& col = ratings.col_labels()[cell.col()];
+      all.push_back({cell.value(), static_cast<double>(predict(col))});
+      if (std::isnan(cell.value()) || std::isnan(all.back().prediction)) {
+        throw InvalidArgument("the rating or the prediction of (" + label_text(row) + ", " +
+                              label_text(col) + ") is NaN");
+      }
     }
   }
   Agreement result = detail::agreement_of(std::move(all));

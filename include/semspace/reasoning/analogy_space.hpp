@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 #include <string>
 #include <utility>
 
@@ -40,17 +41,17 @@ struct Recipe {
 
 namespace detail {
 
-inline void check_recipe(const Recipe& recipe) {
+/// Checks the recipe, and applies its weight power.
+template <Sparse M>
+M weight_powers(const M& known, const Recipe& recipe) {
   require_at_least("axes", recipe.axes, 1);
   if (recipe.weight_power != 0) require_positive("weight_power", recipe.weight_power);
   require_positive("axis_power", recipe.axis_power);
-}
-
-template <Sparse M>
-M signed_power(const M& a, double power) {
-  if (power == 1) return a;
-  return transform_values(a, [power](double w) {
-    return w == 0 || !std::isfinite(w) ? w : std::copysign(std::pow(std::abs(w), power), w);
+  if (recipe.weight_power == 1) return known;
+  return transform_values(known, [power = recipe.weight_power](double w) {
+    if (w == 0 || !std::isfinite(w)) return w;
+    // The root, which is the recommended power, is many times faster than `pow`.
+    return std::copysign(power == 0.5 ? std::sqrt(std::abs(w)) : std::pow(std::abs(w), power), w);
   });
 }
 
@@ -59,8 +60,7 @@ M signed_power(const M& a, double power) {
 /// The matrix whose SVD the recipe takes.
 template <Sparse M>
 M prepare(const M& known, const Recipe& recipe) {
-  detail::check_recipe(recipe);
-  const M weighted = detail::signed_power(known, recipe.weight_power);
+  const M weighted = detail::weight_powers(known, recipe);
   return recipe.normalize ? normalize_all(weighted) : weighted;
 }
 
@@ -75,21 +75,8 @@ class AnalogySpace {
 
   /// `factors` is the SVD of `prepare(known, recipe)`, and is cut to the recipe's axes. Throws
   /// `InvalidArgument` if its labels are not those of `known`.
-  AnalogySpace(Matrix known, const Recipe& recipe, const Factors& factors)
-      : known_(std::move(known)),
-        recipe_(recipe),
-        prepared_(prepare(known_, recipe)),
-        col_norms_(
-            detail::line_norms(detail::signed_power(known_, recipe.weight_power).values()).cols),
-        factors_(truncate(factors, recipe.axes)),
-        predictions_(factors_.u, factors_.s.template cast<double>().array().pow(recipe.axis_power),
-                     factors_.v) {
-    if (factors.u.row_labels() != known_.row_labels() ||
-        factors.v.row_labels() != known_.col_labels()) {
-      throw InvalidArgument("the SVD does not have the labels of the known facts");
-    }
-    if (factors.col_means.size() > 0) throw InvalidArgument("a recipe's SVD cannot be centred");
-  }
+  AnalogySpace(const Matrix& known, const Recipe& recipe, const Factors& factors)
+      : AnalogySpace(known, detail::weight_powers(known, recipe), recipe, factors) {}
 
   [[nodiscard]] const Matrix& known() const noexcept { return known_; }
   [[nodiscard]] const Recipe& recipe() const noexcept { return recipe_; }
@@ -119,17 +106,35 @@ class AnalogySpace {
   /// answers. Throws `InvalidArgument` if none of the features is known.
   [[nodiscard]] NewConcept<RowLabel, ColLabel, Scalar> new_concept(
       const Mix<ColLabel>& features) const {
-    auto row = detail::signed_power(detail::described_row<Scalar>(features, known_.col_labels()),
-                                    recipe_.weight_power);
+    auto row = detail::weight_powers(detail::described_row<Scalar>(features, known_.col_labels()),
+                                     recipe_);
     if (recipe_.normalize) {
       const double norm = row.values().coeffs().matrix().template cast<double>().stableNorm();
-      row = detail::divide_entries(
-          row, [&](Index, Index col) { return std::sqrt(norm) * std::sqrt(col_norms_[col]); });
+      row = detail::divide_entries(row, [&](Index, Index col) {
+        // A feature whose known weights are all 0 says nothing.
+        const double divisor = std::sqrt(norm) * std::sqrt(col_norms_[col]);
+        return divisor > 0 ? divisor : std::numeric_limits<double>::infinity();
+      });
     }
     return detail::place_row(predictions_, factors_, row, features);
   }
 
  private:
+  AnalogySpace(Matrix known, const Matrix& weighted, const Recipe& recipe, const Factors& factors)
+      : known_(std::move(known)),
+        recipe_(recipe),
+        prepared_(recipe.normalize ? normalize_all(weighted) : weighted),
+        col_norms_(detail::norms_of<detail::Lines::cols>(weighted.values())),
+        factors_(truncate(factors, recipe.axes)),
+        predictions_(factors_.u, factors_.s.template cast<double>().array().pow(recipe.axis_power),
+                     factors_.v) {
+    if (factors.u.row_labels() != known_.row_labels() ||
+        factors.v.row_labels() != known_.col_labels()) {
+      throw InvalidArgument("the SVD does not have the labels of the known facts");
+    }
+    if (factors.col_means.size() > 0) throw InvalidArgument("a recipe's SVD cannot be centred");
+  }
+
   Matrix known_;
   Recipe recipe_;
   Matrix prepared_;

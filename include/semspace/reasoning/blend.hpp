@@ -19,7 +19,7 @@ namespace semspace {
 struct BlendOptions {
   /// What each matrix is multiplied by. If empty, its `blend_weight`.
   std::vector<double> weights{};
-  int threads = 0;  ///< For finding singular values. 0 uses every core.
+  int threads = 0;  ///< 0 uses every core.
 };
 
 /// One over the largest singular value, so that no matrix of a blend drowns the others. It is 1
@@ -36,24 +36,27 @@ namespace detail {
 /// log2(n) times.
 template <Sparse M>
 std::pair<M, ScalarOf<M>> weighted_total(std::span<const M> matrices,
-                                         std::span<const double> weights) {
+                                         std::span<const double> weights, int threads) {
   using Scalar = ScalarOf<M>;
   if (matrices.size() == 1) return {matrices[0], static_cast<Scalar>(weights[0])};
   const std::size_t half = matrices.size() / 2;
-  const auto a = weighted_total(matrices.first(half), weights.first(half));
-  const auto b = weighted_total(matrices.subspan(half), weights.subspan(half));
-  const auto sum = [u = a.second, v = b.second](Scalar x, Scalar y) { return u * x + v * y; };
-  return {combine<Stored::in_either>(a.first, b.first, sum), 1};
+  const auto a = weighted_total(matrices.first(half), weights.first(half), threads);
+  const auto b = weighted_total(matrices.subspan(half), weights.subspan(half), threads);
+  const auto weighted = [u = a.second, v = b.second](const auto& x, const auto& y) {
+    return u * x + v * y;
+  };
+  return {combine<Stored::in_either>(a.first, b.first, weighted, threads), 1};
 }
 
 }  // namespace detail
 
 /// The weighted sum of matrices, joined on the labels that they share. Its SVD carries what one
 /// source knows over to the labels of the others. Throws `InvalidArgument` if there is no matrix,
-/// or if weights are given but not one finite weight for each.
+/// or if weights are given but not one finite weight for each, and `LimitExceeded`.
 template <Sparse M>
 M blend(const std::vector<M>& matrices, const BlendOptions& options = {}) {
   detail::require_at_least("the number of matrices", std::ssize(matrices), 1);
+  detail::require_union_fits<M>(matrices);
   std::vector<double> weights = options.weights;
   if (weights.empty()) {
     for (const M& a : matrices) weights.push_back(blend_weight(a, options.threads));
@@ -62,7 +65,7 @@ M blend(const std::vector<M>& matrices, const BlendOptions& options = {}) {
   for (const double weight : weights) {
     if (!std::isfinite(weight)) throw InvalidArgument("a weight is " + detail::number_text(weight));
   }
-  const auto [total, weight] = detail::weighted_total<M>(matrices, weights);
+  const auto [total, weight] = detail::weighted_total<M>(matrices, weights, options.threads);
   return weight == 1 ? total : total * weight;
 }
 

@@ -9,13 +9,16 @@
 
 #include <Eigen/Core>
 
+#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/progress.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/align.hpp>
-#include <semspace/matrix/detail/gather.hpp>
+#include <semspace/matrix/detail/positions.hpp>
+#include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/space/product_view.hpp>
 
@@ -43,6 +46,22 @@ struct HeldOutRanks {
 
 namespace detail {
 
+template <Real Scalar>
+Index count_at_least(std::span<const Scalar> scores, Scalar bar) {
+  return dispatch([=]<class Isa>(Isa) {
+    using P = Pack<Scalar, Isa::bytes>;
+    decltype(P{}.lanes >= bar) negated{};  // a true comparison is -1
+    std::size_t at = 0;
+    for (; at + P::size <= scores.size(); at += P::size) {
+      negated += P::load(scores.data() + at).lanes >= bar;
+    }
+    Index count = 0;
+    for (int lane = 0; lane < P::size; ++lane) count -= negated[lane];
+    for (; at < scores.size(); ++at) count += static_cast<Index>(scores[at] >= bar);
+    return count;
+  });
+}
+
 /// Sets the ranks of one row's `wanted` columns, and spoils its `scores`.
 template <Real Scalar>
 void rank_in_row(std::span<Scalar> scores, std::span<const int> wanted, std::span<const int> known,
@@ -56,6 +75,11 @@ void rank_in_row(std::span<Scalar> scores, std::span<const int> wanted, std::spa
   for (const auto cols : {wanted, known}) {
     for (const int col : cols) scores[col] = -std::numeric_limits<Scalar>::infinity();
   }
+  // A pass for each bar beats a search for each score, unless the bars are many.
+  if (bars.size() <= 32) {
+    for (const Scalar bar : bars) *ranks++ = 1 + count_at_least<Scalar>(scores, bar);
+    return;
+  }
   // Each rival is counted at the highest bar that it reaches, and so for all below that too.
   std::fill_n(ranks, bars.size(), 0);
   for (const Scalar score : scores) {
@@ -63,12 +87,6 @@ void rank_in_row(std::span<Scalar> scores, std::span<const int> wanted, std::spa
   }
   Index rank = 1;
   for (std::size_t i = bars.size(); i-- > 0;) ranks[i] = rank += ranks[i];
-}
-
-template <Real Scalar>
-std::span<const int> stored_cols(const SparseValues<Scalar>& a, Index row) {
-  const int* starts = a.outerIndexPtr();
-  return {a.innerIndexPtr() + starts[row], a.innerIndexPtr() + starts[row + 1]};
 }
 
 }  // namespace detail
@@ -83,11 +101,12 @@ HeldOutRanks rank_held_out(const ProductView<RowLabel, ColLabel, Scalar>& predic
                            const SparseMatrix<RowLabel, ColLabel, Weight>& known,
                            const HeldOutOptions& options = {}) {
   const auto& cols = predictions.col_labels();
-  const auto seen = reindex(known, predictions.row_labels(), cols);
-  SparseValues<Weight> wanted = reindex(held_out, predictions.row_labels(), cols).values();
-  wanted.prune([&](Index row, Index col, Weight weight) {
+  const auto seen = reindex(known, predictions.row_labels(), cols, options.threads);
+  const auto is_wanted = [&](Index row, Index col, Weight weight) {
     return weight > 0 && !std::ranges::binary_search(detail::stored_cols(seen.values(), row), col);
-  });
+  };
+  const SparseValues<Weight> wanted = detail::entries_where(
+      reindex(held_out, predictions.row_labels(), cols, options.threads).values(), is_wanted);
   if (wanted.nonZeros() == 0) {
     throw InvalidArgument("no held-out cell is positive, new, and among the predictions' labels");
   }

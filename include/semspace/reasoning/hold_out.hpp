@@ -1,16 +1,19 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
-#include <string>
+#include <utility>
+#include <vector>
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/hash.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
 #include <semspace/core/random.hpp>
-#include <semspace/matrix/select.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/stored_matrix.hpp>
 #include <semspace/network/filter.hpp>
 #include <semspace/network/network.hpp>
@@ -41,30 +44,46 @@ inline auto test_lottery(const HoldOutOptions& options) {
   return [=](std::uint64_t hash) { return Random(options.seed, hash).uniform() < options.share; };
 }
 
+template <LabelType Label>
+std::vector<std::uint64_t> label_hashes(const LabelIndex<Label>& labels) {
+  std::vector<std::uint64_t> hashes;
+  hashes.reserve(static_cast<std::size_t>(labels.size()));
+  for (const Label& label : labels) hashes.push_back(LabelTraits<Label>::hash(label));
+  return hashes;
+}
+
 }  // namespace detail
 
 /// Edges that join two concepts by one relation stay together, whichever way they point, so that
 /// no repeat or mirror image gives a test edge away.
 inline Split<Network> hold_out(const Network& network, const HoldOutOptions& options = {}) {
-  const auto is_test = [drawn = detail::test_lottery(options)](const Assertion& edge) {
-    const auto [first, second] = std::minmax(edge.source, edge.target);
-    return drawn(detail::combine_hashes(
-        detail::combine_hashes(detail::hash_bytes(first), detail::hash_bytes(second)),
-        detail::hash_bytes(edge.relation)));
-  };
-  return {filter_edges(network, [&](const Assertion& edge) { return !is_test(edge); }),
-          filter_edges(network, is_test)};
+  const auto drawn = detail::test_lottery(options);
+  const auto concepts = detail::label_hashes(network.concepts());
+  const auto relations = detail::label_hashes(network.relations());
+  detail::Subnetwork train(network);
+  detail::Subnetwork test(network);
+  for (const Network::Edge& edge : network.edges()) {
+    const bool in_order = network.concepts()[edge.source] <= network.concepts()[edge.target];
+    const std::uint64_t ends =
+        detail::combine_hashes(concepts[in_order ? edge.source : edge.target],
+                               concepts[in_order ? edge.target : edge.source]);
+    (drawn(detail::combine_hashes(ends, relations[edge.relation])) ? test : train).add(edge);
+  }
+  return {std::move(train).build(), std::move(test).build()};
 }
 
 /// Splits the stored cells; both sides keep every label. For a network's matrix split the network
 /// instead, since each edge is in two cells.
 template <Sparse M>
 Split<M> hold_out(const M& a, const HoldOutOptions& options = {}) {
-  const auto side = [&, drawn = detail::test_lottery(options)](bool test) {
-    return filter_entries(a, [&](const RowOf<M>& row, const ColOf<M>& col, ScalarOf<M>) {
-      return test == drawn(detail::combine_hashes(LabelTraits<RowOf<M>>::hash(row),
-                                                  LabelTraits<ColOf<M>>::hash(col)));
-    });
+  const auto drawn = detail::test_lottery(options);
+  const auto rows = detail::label_hashes(a.row_labels());
+  const auto cols = detail::label_hashes(a.col_labels());
+  const auto side = [&](bool test) -> M {
+    const auto keep = [&](Index row, Index col, ScalarOf<M>) {
+      return test == drawn(detail::combine_hashes(rows[row], cols[col]));
+    };
+    return {a.row_labels(), a.col_labels(), detail::entries_where(a.values(), keep)};
   };
   return {side(false), side(true)};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
+#include <array>
 
 #include <Eigen/Core>
 
@@ -11,7 +11,10 @@
 #include <semspace/core/detail/panel_product.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/detail/dense_transpose.hpp>
+#include <semspace/matrix/detail/sparse_transpose.hpp>
+#include <semspace/matrix/detail/write_rows.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/matrix/storage.hpp>
 
 // Products, by position, whose result is dense.
@@ -30,27 +33,36 @@ DenseValues<Scalar> multiply(const DenseValues<Scalar>& a, const DenseValues<Sca
   return c;
 }
 
-/// Calls `body(begin, end)` for runs of rows that hold near-equal numbers of entries.
-template <Real Scalar, std::invocable<Index, Index> Body>
-void share_rows(const SparseValues<Scalar>& a, int parts, const Body& body) {
-  const int* starts = a.outerIndexPtr();
-  const auto boundary = [&](Index part) {
-    if (part == parts) return a.rows();
-    return std::lower_bound(starts, starts + a.rows(), a.nonZeros() * part / parts) - starts;
-  };
-  parallel_tasks(parts, parts, [&](Index part) { body(boundary(part), boundary(part + 1)); });
-}
+/// The entries of one row of a sparse matrix.
+template <Real Scalar>
+struct SparseRow {
+  const int* cols;
+  const Scalar* values;
+  int size;
+};
 
-/// to += factor from, in packs of `P`, from `at` on as far as they reach. Returns where it ended.
-template <class P, Real Scalar>
-[[gnu::always_inline]] inline Index add_scaled(Scalar factor, const Scalar* from, Scalar* to,
-                                               Index at, Index size) {
-  for (; at + P::size <= size; at += P::size) {
-    P sum = P::load(to + at);
-    sum.lanes += P::load(from + at).lanes * factor;
-    sum.store(to + at);
+/// to = `row` times `right`, from column `col` on, as far as strips of `Packs` registers reach.
+/// Returns the next column. The last register may overlap the one before, so none is partly used.
+template <int Packs, class P, Real Scalar>
+[[gnu::always_inline]] inline Index multiply_strips(SparseRow<Scalar> row, ConstPanel<Scalar> right,
+                                                    Scalar* to, Index col) {
+  for (; col + (Packs - 1) * P::size < right.cols; col += Packs * P::size) {
+    const Index last = std::min(col + (Packs - 1) * P::size, right.cols - P::size);
+    std::array<P, Packs> sums;
+#pragma GCC unroll 8
+    for (int j = 0; j < Packs; ++j) sums[j] = P{};
+    for (int entry = 0; entry < row.size; ++entry) {
+      const Scalar* from = right.row(row.cols[entry]);
+      const Scalar factor = row.values[entry];
+#pragma GCC unroll 8
+      for (int j = 0; j < Packs; ++j) {
+        sums[j].lanes += P::load(from + (j + 1 < Packs ? col + j * P::size : last)).lanes * factor;
+      }
+    }
+#pragma GCC unroll 8
+    for (int j = 0; j < Packs; ++j) sums[j].store(to + (j + 1 < Packs ? col + j * P::size : last));
   }
-  return at;
+  return col;
 }
 
 template <Real Scalar>
@@ -59,20 +71,27 @@ DenseValues<Scalar> multiply(const SparseValues<Scalar>& a, const DenseValues<Sc
   DenseValues<Scalar> c = uninitialized_values<Scalar>(a.rows(), b.cols());
   const int* starts = a.outerIndexPtr();
   const int* cols = a.innerIndexPtr();
-  const Scalar* factors = a.valuePtr();
+  const Scalar* values = a.valuePtr();
   const auto right = panel_of(b);
   const auto out = panel_of(c);
-  share_rows(a, threads_for(a.nonZeros() * b.cols() / 4, threads), [&](Index begin, Index end) {
+  const auto work_before = [&](Index row) { return starts[row] + 2 * row; };
+  const int parts = threads_for(work_before(a.rows()) * (1 + b.cols() / 8), threads);
+  share_rows(a.rows(), work_before, parts, [&](Share share) {
     dispatch([&]<class Isa>(Isa) {
-      const Index size = out.cols;
-      for (Index row = begin; row < end; ++row) {
-        Scalar* to = out.row(row);
-        std::fill_n(to, size, Scalar{0});
-        for (int entry = starts[row]; entry < starts[row + 1]; ++entry) {
-          const Scalar* from = right.row(cols[entry]);
-          Index at = add_scaled<Pack<Scalar, Isa::bytes>>(factors[entry], from, to, 0, size);
-          at = add_scaled<Pack<Scalar, 16>>(factors[entry], from, to, at, size);
-          add_scaled<Pack<Scalar, sizeof(Scalar)>>(factors[entry], from, to, at, size);
+      using Wide = Pack<Scalar, Isa::bytes>;
+      using Narrow = Pack<Scalar, 16>;
+      for (Index i = share.begin; i < share.end; ++i) {
+        const SparseRow<Scalar> row{cols + starts[i], values + starts[i],
+                                    starts[i + 1] - starts[i]};
+        Scalar* to = out.row(i);
+        if (out.cols >= Wide::size) {
+          Index col = multiply_strips<8, Wide>(row, right, to, 0);
+          col = multiply_strips<4, Wide>(row, right, to, col);
+          multiply_strips<1, Wide>(row, right, to, multiply_strips<2, Wide>(row, right, to, col));
+        } else if (out.cols >= Narrow::size) {
+          multiply_strips<1, Narrow>(row, right, to, multiply_strips<2, Narrow>(row, right, to, 0));
+        } else {
+          multiply_strips<1, Pack<Scalar, sizeof(Scalar)>>(row, right, to, 0);
         }
       }
     });
@@ -95,6 +114,10 @@ void add_weighted_rows(const Scalar* x, const SparseValues<Scalar>& a, Scalar* y
 template <Real Scalar>
 DenseValues<Scalar> multiply(const DenseValues<Scalar>& a, const SparseValues<Scalar>& b,
                              int threads) {
+  // As (B' A')', each entry of B meets whole registers, which repays the copies if A has some rows.
+  if (a.rows() >= 16 && b.nonZeros() > b.rows() + b.cols()) {
+    return transposed(multiply(transposed(b, threads), transposed(a, threads), threads), threads);
+  }
   DenseValues<Scalar> c = uninitialized_values<Scalar>(a.rows(), b.cols());
   parallel_shares(c.rows(), threads_for(c.rows() * b.nonZeros(), threads), [&](Share share) {
     for (Index row = share.begin; row < share.end; ++row) {
@@ -109,8 +132,9 @@ template <Real Scalar>
 Eigen::VectorX<Scalar> multiply(const SparseValues<Scalar>& a, const Eigen::VectorX<Scalar>& x,
                                 int threads) {
   Eigen::VectorX<Scalar> y(a.rows());
-  share_rows(a, threads_for(a.nonZeros(), threads), [&](Index begin, Index end) {
-    for (Index row = begin; row < end; ++row) {
+  const int parts = threads_for(a.nonZeros(), threads);
+  share_rows(a.rows(), running_total(a.outerIndexPtr()), parts, [&](Share share) {
+    for (Index row = share.begin; row < share.end; ++row) {
       Scalar sum = 0;
       for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
         sum += entry.value() * x[entry.col()];

@@ -2,12 +2,17 @@
 
 #include <cstddef>
 #include <numeric>
+#include <utility>
 #include <vector>
 
+#include <Eigen/Core>
+
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/gather.hpp>
-#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/detail/line_sums.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
 
 namespace semspace::detail {
 
@@ -17,16 +22,23 @@ struct Survivors {
   Positions cols;
 };
 
+inline Positions at_least(const Eigen::VectorXi& sizes, int cutoff) {
+  Positions kept;
+  kept.reserve(static_cast<std::size_t>((sizes.array() >= cutoff).count()));
+  for (Index line = 0; line < sizes.size(); ++line) {
+    if (sizes[line] >= cutoff) kept.push_back(line);
+  }
+  return kept;
+}
+
 /// The rows, or the columns, of a matrix while it is being peeled.
 class PeeledLines {
  public:
   /// Line i meets the lines `crossings[starts[i]]` up to `crossings[starts[i + 1]]`.
-  PeeledLines(Index count, const int* starts, const int* crossings, int cutoff)
-      : starts_(starts), crossings_(crossings), cutoff_(cutoff) {
-    sizes_.reserve(static_cast<std::size_t>(count));
-    for (int line = 0; line < count; ++line) {
-      sizes_.push_back(starts[line + 1] - starts[line]);
-      if (sizes_.back() < cutoff) doomed_.push_back(line);
+  PeeledLines(Eigen::VectorXi sizes, const int* starts, const int* crossings, int cutoff)
+      : starts_(starts), crossings_(crossings), cutoff_(cutoff), sizes_(std::move(sizes)) {
+    for (int line = 0; line < sizes_.size(); ++line) {
+      if (sizes_[line] < cutoff) doomed_.push_back(line);
     }
   }
 
@@ -42,19 +54,13 @@ class PeeledLines {
     doomed_.clear();
   }
 
-  [[nodiscard]] Positions survivors() const {
-    Positions kept;
-    for (Index line = 0; line < std::ssize(sizes_); ++line) {
-      if (sizes_[line] >= cutoff_) kept.push_back(line);
-    }
-    return kept;
-  }
+  [[nodiscard]] Positions survivors() const { return at_least(sizes_, cutoff_); }
 
  private:
   const int* starts_;
   const int* crossings_;
   int cutoff_;
-  std::vector<int> sizes_;
+  Eigen::VectorXi sizes_;
   std::vector<int> doomed_;
 };
 
@@ -63,20 +69,21 @@ class PeeledLines {
 template <Real Scalar>
 Survivors peel(const SparseValues<Scalar>& a, int cutoff) {
   require_at_least("cutoff", cutoff, 0);
+  Eigen::VectorXi col_sizes = line_sizes<Lines::cols>(a);
+  if (cutoff <= 1) {  // dropping an empty line shortens no other
+    return {at_least(line_sizes<Lines::rows>(a), cutoff), at_least(col_sizes, cutoff)};
+  }
   const int* row_starts = a.outerIndexPtr();
   const int* cols_of_rows = a.innerIndexPtr();
-  std::vector<int> col_starts(static_cast<std::size_t>(a.cols()) + 1);
-  std::vector<int> rows_of_cols(static_cast<std::size_t>(a.nonZeros()));
-  for (Index at = 0; at < a.nonZeros(); ++at) ++col_starts[cols_of_rows[at]];
-  std::partial_sum(col_starts.begin(), col_starts.end(), col_starts.begin());
-  for (int row = 0; row < a.rows(); ++row) {
-    for (int at = row_starts[row]; at < row_starts[row + 1]; ++at) {
-      rows_of_cols[--col_starts[cols_of_rows[at]]] = row;
-    }
-  }
+  BulkVector<int> col_starts(static_cast<std::size_t>(a.cols()) + 1);
+  BulkVector<int> rows_of_cols(static_cast<std::size_t>(a.nonZeros()));
+  std::partial_sum(col_sizes.begin(), col_sizes.end(), col_starts.begin());
+  col_starts.back() = static_cast<int>(a.nonZeros());
+  for_each_crossing<Lines::cols>(
+      a, [&](Index col, Index row) { rows_of_cols[--col_starts[col]] = static_cast<int>(row); });
 
-  PeeledLines rows(a.rows(), row_starts, cols_of_rows, cutoff);
-  PeeledLines cols(a.cols(), col_starts.data(), rows_of_cols.data(), cutoff);
+  PeeledLines rows(line_sizes<Lines::rows>(a), row_starts, cols_of_rows, cutoff);
+  PeeledLines cols(std::move(col_sizes), col_starts.data(), rows_of_cols.data(), cutoff);
   while (!rows.settled() || !cols.settled()) {
     rows.drop_short_lines(cols);
     cols.drop_short_lines(rows);
@@ -86,10 +93,10 @@ Survivors peel(const SparseValues<Scalar>& a, int cutoff) {
 
 /// Peels `a` in place.
 template <Real Scalar>
-Survivors apply_cutoff(SparseValues<Scalar>& a, int cutoff) {
+Survivors apply_cutoff(SparseValues<Scalar>& a, int cutoff, int threads) {
   if (cutoff == 0) return {all_positions(a.rows()), all_positions(a.cols())};
   Survivors kept = peel(a, cutoff);
-  gather_cols(gather_rows(a, kept.rows), kept.cols).swap(a);
+  gather(a, kept.rows, kept.cols, threads).swap(a);
   return kept;
 }
 

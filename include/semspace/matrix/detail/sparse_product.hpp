@@ -11,16 +11,18 @@
 
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/detail/column_sort.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
 
 // Sparse times sparse by Gustavson's method: each row of the result is a sum of rows of B. A first
 // pass counts the entries, so that the result is allocated once and an overflow is refused early.
 
 namespace semspace::detail {
 
-/// One row of a product while it is summed. Clearing it costs its entries, not its length.
+/// One row of a product while it is summed. Clearing it costs its entries, not its length. Each
+/// thread has one, on cache lines of its own.
 template <Real Scalar>
-class RowSum {
+class alignas(64) RowSum {
  public:
   RowSum(const SparseValues<Scalar>& a, const SparseValues<Scalar>& b)
       : a_(a),
@@ -43,7 +45,7 @@ class RowSum {
     Scalar* sums = sums_.data();
     std::uint64_t* marks = marks_.data();
     // Reading the marks in order beats a sort unless there are far more words than entries.
-    if (Index{size} * 32 >= std::ssize(marks_)) {
+    if (Index{size} * 8 >= std::ssize(marks_)) {
       for_each_term(row, [&](unsigned col, Scalar term) {
         sums[col] += term;
         marks[col / 64] |= std::uint64_t{1} << col % 64;
@@ -54,12 +56,15 @@ class RowSum {
         }
       }
     } else {
-      int at = 0;
-      for_each_term(row, [&](int col, Scalar term) {
+      // Every column is written and only new ones are stepped over, which spares a branch.
+      met_.resize(static_cast<std::size_t>(size) + 1);
+      int* met = met_.data();
+      for_each_term(row, [&, last_row = last_row_.data()](int col, Scalar term) {
         sums[col] += term;
-        if (std::exchange(last_row_[col], -2 - row) != -2 - row) cols[at++] = col;
+        *met = col;
+        met += std::exchange(last_row[col], -2 - row) != -2 - row ? 1 : 0;
       });
-      std::sort(cols, cols + size);
+      for (int at = 0; const auto entry : sort_({met_.data(), met})) cols[at++] = entry.col;
     }
     for (int at = 0; at < size; ++at) values[at] = std::exchange(sums[cols[at]], 0);
   }
@@ -79,6 +84,8 @@ class RowSum {
   std::vector<Scalar> sums_;
   std::vector<int> last_row_;  // who last met each column: row r counting, or -2 - r writing
   std::vector<std::uint64_t> marks_;
+  std::vector<int> met_;
+  ColumnSort sort_;
 };
 
 /// The size of the work in A B, found in O(entries of A).
@@ -87,13 +94,14 @@ struct ProductSize {
   Index least_entries = 0;  ///< A row has no fewer entries than the longest row of B in its sum.
 };
 
+/// `starts` are the row starts of B.
 template <Real Scalar>
-ProductSize product_size(const SparseValues<Scalar>& a, const SparseValues<Scalar>& b) {
+ProductSize product_size(const SparseValues<Scalar>& a, const int* starts) {
   ProductSize size;
   for (Index row = 0; row < a.rows(); ++row) {
     int longest = 0;
     for (typename SparseValues<Scalar>::InnerIterator x(a, row); x; ++x) {
-      const int length = b.outerIndexPtr()[x.col() + 1] - b.outerIndexPtr()[x.col()];
+      const int length = starts[x.col() + 1] - starts[x.col()];
       size.terms += length;
       longest = std::max(longest, length);
     }
@@ -106,7 +114,7 @@ ProductSize product_size(const SparseValues<Scalar>& a, const SparseValues<Scala
 template <Real Scalar>
 SparseValues<Scalar> multiply(const SparseValues<Scalar>& a, const SparseValues<Scalar>& b,
                               int threads) {
-  const auto [terms, least_entries] = product_size(a, b);
+  const auto [terms, least_entries] = product_size(a, b.outerIndexPtr());
   require_entries_fit(least_entries);
   const int parts = threads_for(terms, threads);
   std::vector<RowSum<Scalar>> workers(static_cast<std::size_t>(parts), RowSum<Scalar>(a, b));
@@ -131,7 +139,7 @@ SparseValues<Scalar> multiply(const SparseValues<Scalar>& a, const SparseValues<
   });
   require_entries_fit(std::accumulate(starts, starts + a.rows() + 1, Index{0}));
   std::partial_sum(starts, starts + a.rows() + 1, starts);
-  result.resizeNonZeros(starts[a.rows()]);
+  allocate_entries(result, starts[a.rows()]);
   for_each_row([&](RowSum<Scalar>& sum, int row) {
     sum.write(row, starts[row + 1] - starts[row], result.innerIndexPtr() + starts[row],
               result.valuePtr() + starts[row]);

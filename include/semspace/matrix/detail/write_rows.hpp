@@ -1,0 +1,110 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+
+#include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/types.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
+
+// Work on the rows of a sparse matrix, shared between threads by the rows' sizes.
+
+namespace semspace::detail {
+
+/// The run of rows that falls to `part`, where `entries_before(row)` is a running total. Runs hold
+/// near-equal numbers of entries.
+template <std::invocable<Index> Before>
+Share row_share(Index rows, const Before& entries_before, Index part, int parts) {
+  const auto boundary = [&](Index nth) -> Index {
+    if (nth == 0 || nth == parts) return nth == 0 ? 0 : rows;
+    const Index wanted = Index{entries_before(rows)} * nth / parts;
+    Index low = 0;
+    for (Index high = rows; low < high;) {
+      const Index middle = (low + high) / 2;
+      if (entries_before(middle) < wanted) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  };
+  return {static_cast<int>(part), boundary(part), boundary(part + 1)};
+}
+
+/// The running total of compressed rows.
+inline auto running_total(const int* starts) {
+  return [starts](Index row) -> Index { return starts[row]; };
+}
+
+/// Calls `body(share)` for each `row_share`, on a thread of its own.
+template <std::invocable<Index> Before, std::invocable<Share> Body>
+void share_rows(Index rows, const Before& entries_before, int parts, const Body& body) {
+  parallel_tasks(parts, parts,
+                 [&](Index part) { body(row_share(rows, entries_before, part, parts)); });
+}
+
+/// A matrix made in one pass, though only a bound on the size of each row is known.
+///
+/// `room_before(row)` is the running total of the bounds. `write(row, cols, values)` stores a row
+/// in column order and returns its size; each thread calls its own copy. If the room passes
+/// `max_entries`, the caller must have checked that the result does not.
+template <Real Scalar, std::invocable<Index> Room, std::invocable<Index, int*, Scalar*> Write>
+SparseValues<Scalar> write_rows(Index rows, Index cols, const Room& room_before, int threads,
+                                const Write& write) {
+  const Index room = room_before(rows);
+  const int parts = room > max_entries ? 1 : threads_for(room, threads);
+  auto result = uninitialized_sparse<Scalar>(rows, cols, std::min(room, max_entries));
+  int* const starts = result.outerIndexPtr();
+  int* const inner = result.innerIndexPtr();
+  Scalar* const values = result.valuePtr();
+  share_rows(rows, room_before, parts, [&](Share share) {
+    Write own = write;
+    auto at = static_cast<int>(room_before(share.begin));
+    for (Index row = share.begin; row < share.end; ++row) {
+      at += own(row, inner + at, values + at);
+      starts[row + 1] = at;
+    }
+  });
+
+  // Each part began where its room does, which may leave a gap before it.
+  for (int part = 1; part < parts; ++part) {
+    const Share share = row_share(rows, room_before, part, parts);
+    const auto from = static_cast<int>(room_before(share.begin));
+    const int to = starts[share.begin];
+    if (share.size() == 0 || from == to) continue;
+    std::copy(inner + from, inner + starts[share.end], inner + to);
+    std::copy(values + from, values + starts[share.end], values + to);
+    for (Index row = share.begin; row < share.end; ++row) starts[row + 1] -= from - to;
+  }
+  trim_entries(result);
+  return result;
+}
+
+/// Copies a row, and returns its size.
+template <Real Scalar>
+int copy_row(const SparseValues<Scalar>& a, Index row, int* cols, Scalar* values) {
+  const int start = a.outerIndexPtr()[row];
+  const int size = a.outerIndexPtr()[row + 1] - start;
+  std::copy_n(a.innerIndexPtr() + start, size, cols);
+  std::copy_n(a.valuePtr() + start, size, values);
+  return size;
+}
+
+/// The entries for which `keep(row, col, value)` holds, asked in order and on this thread.
+template <Real Scalar, std::predicate<Index, Index, Scalar> Keep>
+SparseValues<Scalar> entries_where(const SparseValues<Scalar>& a, const Keep& keep) {
+  const auto write = [&](Index row, int* cols, Scalar* values) {
+    int size = 0;
+    // Every entry is written and only the kept ones are stepped over, which spares a branch.
+    for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
+      cols[size] = entry.index();
+      values[size] = entry.value();
+      size += static_cast<int>(static_cast<bool>(keep(row, entry.col(), entry.value())));
+    }
+    return size;
+  };
+  return write_rows<Scalar>(a.rows(), a.cols(), running_total(a.outerIndexPtr()), 1, write);
+}
+
+}  // namespace semspace::detail
