@@ -1,4 +1,6 @@
+#include <array>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -15,10 +17,10 @@ namespace {
 // With room after the word, so that the fast path is taken.
 template <class T>
 std::optional<T> take_from_long_line(const std::string& word) {
-  const std::string line = " " + word + std::string(40, ' ');
+  const std::string line = " " + word + std::string(60, ' ');
   std::string_view rest = line;
   T value{};
-  if (!ss::take_number(rest, value) || rest.size() != 40) return std::nullopt;
+  if (!ss::take_number(rest, value) || rest.size() != 60) return std::nullopt;
   return value;
 }
 
@@ -46,13 +48,30 @@ TEMPLATE_TEST_CASE("take_number agrees with parse_number", "", float, double, in
   };
   for (int trial = 0; trial < 100'000; ++trial) {
     std::string word = (random() % 2 == 0 ? "-" : "") + digits(trial % 4 == 0 ? 12 : 3);
-    if (random() % 4 != 0) word += '.' + digits(19);
+    if (random() % 4 != 0) word += '.' + digits(26);
     for (const char* marks : {"eeeE:/\xff\x01", "--+e"}) {
       if (random() % 3 == 0) word += marks[random() % std::strlen(marks)] + digits(3);
     }
     if (take_from_long_line<TestType>(word) != ss::parse_number<TestType>(word)) FAIL(word);
   }
   SUCCEED();
+}
+
+TEMPLATE_TEST_CASE("Numbers next to the midpoint of two values are rounded rightly", "", float,
+                   double) {
+  std::mt19937 random(4);
+  std::uniform_real_distribution<double> exponent(-25, 25);
+  std::array<char, 64> text{};
+  for (int trial = 0; trial < 100'000; ++trial) {
+    const auto below = static_cast<TestType>(std::pow(10, exponent(random) / (1 + trial % 7)));
+    const long double above = std::nextafter(below, 2 * below);
+    const auto format = trial % 2 == 0 ? std::chars_format::general : std::chars_format::scientific;
+    const std::string word(text.data(), std::to_chars(text.data(), text.data() + text.size(),
+                                                      (below + above) / 2, format, 15 + trial % 5)
+                                            .ptr);
+    if (take_from_long_line<TestType>(word) != ss::parse_number<TestType>(word)) FAIL(word);
+  }
+  CHECK(take_from_long_line<double>("1.99999999999999999") == 2);
 }
 
 TEST_CASE("A float is rounded once, not through a double") {

@@ -12,6 +12,7 @@
 
 #include <semspace/core/detail/short_decimal.hpp>
 #include <semspace/core/strings.hpp>
+#include <semspace/core/types.hpp>
 
 // Numbers to and from text. Nothing here depends on the locale.
 namespace semspace {
@@ -49,10 +50,23 @@ namespace detail {
 
 constexpr bool ends_word(char c) { return is_blank(c) || c == '\n'; }
 
-/// `text` holds no end of a word within its first `known` bytes.
+/// As `parse_short_decimal`, for any type of number.
 template <Number T>
-[[gnu::noinline]] std::size_t parse_first_word(std::string_view text, std::size_t known, T& value) {
-  std::size_t length = known;
+[[gnu::always_inline]] inline std::size_t parse_short_number(const char* text, T& value) {
+  if constexpr (Real<T>) {
+    return parse_short_decimal(text, value);
+  } else if constexpr (std::integral<T> && sizeof(T) >= 4) {
+    const DigitRun run = leading_digits(text);
+    value = static_cast<T>(run.value);
+    return run.length;
+  } else {
+    return 0;
+  }
+}
+
+template <Number T>
+[[gnu::noinline]] std::size_t parse_first_word(std::string_view text, T& value) {
+  std::size_t length = 0;
   while (length < text.size() && !ends_word(text[length])) ++length;
   const auto parsed = parse_number<T>(text.substr(0, length));
   value = parsed.value_or(T{});
@@ -67,22 +81,10 @@ template <Number T>
 [[gnu::always_inline]] inline bool take_number(std::string_view& text, T& value) {
   text = trim_front(text);
   std::size_t length = 0;
-  bool parsed = false;
-  if (text.size() >= detail::word_look_ahead) {
-    if constexpr (std::floating_point<T>) {
-      // With the length found first, the processor starts on the next number while this one is
-      // still being converted.
-      length = detail::short_word_length(text.data());
-      parsed = detail::parse_short_decimal(text.data(), length, value);
-    } else {
-      const auto run = detail::leading_digits(text.data());
-      value = static_cast<T>(run.value);
-      length = run.length;
-      parsed = length > 0 && sizeof(T) >= 4;
-    }
-  }
-  if (!parsed || !detail::ends_word(text[length])) {
-    length = detail::parse_first_word(text, length, value);
+  if (text.size() >= detail::word_look_ahead)
+    length = detail::parse_short_number(text.data(), value);
+  if (length == 0 || !detail::ends_word(text[length])) [[unlikely]] {
+    length = detail::parse_first_word(text, value);
   }
   text.remove_prefix(length);
   return length > 0;
