@@ -49,6 +49,10 @@ TEST_CASE("A bad Matrix Market file is refused with its line and cause") {
        {"coordinate real general\n9 9 2000000000\n1 1 1\n", "line 2: the header promises"},
        {"array real general\n40000 40000\n1\n", "line 2: the header promises"},
        {"coordinate real general\n3000000000 1 0\n", "the limit is"},
+       {"coordinate real general\n99999 99999 2147483648\n", "entries; the limit is 2147483646"},
+       {"coordinate real symmetric\n99999 99999 1100000000\n", "mirrored; the limit is 2147483646"},
+       {"array real general\n50000 50000\n", "entries; the limit is 2147483646"},
+       {"coordinate real symmetric\n2 2 2\n1 2 5\n2 1 5\n", "both sides of its diagonal"},
        {"coordinate real general\n2000000000 1 0\n", "max_empty"},
        {"coordinate real general\n2 2 2\n1 1 1.00\n", "holds 1"},
        {"coordinate real general\n2 2 1\n1 1 1\n2 2 2\n", "holds more"},
@@ -82,6 +86,20 @@ TEMPLATE_TEST_CASE("A large matrix survives Matrix Market exactly, on any thread
   const std::string last_line = std::to_string(m.entry_count() + 3);
   CHECK_THROWS_WITH(ss::read_matrix_market(text_input(entries.str() + "x"), {.threads = threads}),
                     mentions("line " + last_line));
+}
+
+TEST_CASE("Comments and blank lines may stand anywhere in a long array") {
+  constexpr int side = 400;
+  std::string text = "%%MatrixMarket matrix array real general\n400 400\n";
+  for (int i = 1; i <= side * side; ++i) {
+    text += std::to_string(i) + (i % 1001 == 0 ? ".5\r\n\r\n% remark\r\n" : ".5\r\n");
+  }
+  ss::ReadReport report;
+  const Eigen::MatrixXd grid =
+      ss::read_matrix_market(pipe_input(text), {.threads = GENERATE(1, 3), .report = &report})
+          .values();
+  CHECK(grid.reshaped() == Eigen::VectorXd::LinSpaced(side * side, 1.5, side * side + 0.5));
+  CHECK(report.skipped_lines == side * side / 1001);
 }
 
 TEST_CASE("A matrix without columns can be written") {

@@ -84,6 +84,7 @@ TEST_CASE("A bad vector file is refused with its line and cause") {
        {"only words\n", "1", "expected a label"},
        {"\x1f\x8b\x08", "1", "gzip"},
        {"2000000000 300\na 0.5\n", "1", "promises"},
+       {"3000000000 300\na 0.5\n", "1", "vectors; the limit is 2147483646"},
        {"1 2000000\n", "1", "the limit is"},
        {"3 1\na 0.125\nb 0.125\n", "3", "holds 2"},
        {"1 1\na 0.5\nb 0.5\n", "3", "holds more"},

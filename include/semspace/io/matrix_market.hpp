@@ -33,21 +33,29 @@ struct MatrixMarketOptions {
 
 namespace detail {
 
+/// Appends the mirror images. Returns whether there were cells on both sides of the diagonal.
+inline bool mirror_cells(BulkVector<Cell>& cells, int factor) {
+  const std::size_t listed = cells.size();
+  std::size_t above = 0;
+  for (std::size_t i = 0; i < listed; ++i) {
+    const auto [row, col, value] = cells[i];
+    if (row != col) cells.push_back({col, row, factor * value});
+    above += row < col ? 1 : 0;
+  }
+  return above > 0 && above < cells.size() - listed;
+}
+
 template <Real Scalar>
 SparseValues<Scalar> read_market_values(const Input& input, const MatrixMarketOptions& options) {
   require_at_least("max_empty", options.max_empty, 0);
-  LineReader lines(input, {.require_utf8 = false, .block_bytes = std::size_t{1} << 20});
+  LineReader lines(input, {.require_utf8 = false, .block_bytes = market_block_bytes});
   const MarketHeader header = read_market_header(lines, options.max_empty);
   auto [cells, comment_lines] = read_market_entries(lines, header, options.threads);
   ReadReport counts{.records = cells.size(), .skipped_lines = comment_lines};
   if (header.is_array) {
     counts.dropped = std::erase_if(cells, [](const Cell& cell) { return cell.value == 0; });
   }
-  const std::size_t listed = cells.size();
-  for (std::size_t i = 0; header.mirror != 0 && i < listed; ++i) {
-    const auto [row, col, value] = cells[i];
-    if (row != col) cells.push_back({col, row, header.mirror * value});
-  }
+  const bool spans_diagonal = header.mirror != 0 && mirror_cells(cells, header.mirror);
   std::atomic<std::size_t> repeated = 0;
   const auto merge = [&](Index row, std::span<const RowEntry> repeats) {
     if (header.mirror == 0 || repeats[0].col <= row) repeated += repeats.size() - 1;
@@ -56,6 +64,12 @@ SparseValues<Scalar> read_market_values(const Input& input, const MatrixMarketOp
   auto values = assemble<Scalar>(header.rows, header.cols, cells, merge, options.threads);
   if (!all_finite(values.coeffs()))
     throw FileError(input.name() + ": a value is too large for the scalar type");
+  if (spans_diagonal && repeated > 0) {
+    throw FileError(input.name() +
+                    ": a symmetric matrix lists each entry once, but this one has "
+                    "repeats, and entries on both sides of its diagonal; if it lists them all, "
+                    "make its banner say general");
+  }
   counts.repeated = repeated;
   deliver(counts, options.report);
   return values;

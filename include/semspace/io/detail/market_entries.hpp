@@ -18,9 +18,9 @@
 
 namespace semspace::detail {
 
-/// Parses the line that starts `text` and removes it. Returns why it is no entry, or null.
-inline const char* take_market_entry(std::string_view& text, const MarketHeader& header,
-                                     Cell& cell) {
+/// Parses the line that starts `text`. Returns why it is no entry, or null.
+inline const char* parse_market_entry(std::string_view text, const MarketHeader& header,
+                                      Cell& cell) {
   cell = {.row = 1, .col = 1, .value = 1};
   if (!header.is_array) {
     if (!take_number(text, cell.row) || !take_number(text, cell.col)) {
@@ -33,7 +33,6 @@ inline const char* take_market_entry(std::string_view& text, const MarketHeader&
   if (!header.is_pattern && !take_number(text, cell.value)) return "expected a finite number";
   text = trim_front(text);
   if (!text.empty() && text[0] != '\n') return "expected the end of the line";
-  if (!text.empty()) text.remove_prefix(1);
   --cell.row;
   --cell.col;
   return nullptr;
@@ -50,55 +49,70 @@ struct MarketEntries {
   std::size_t comment_lines = 0;
 };
 
-/// The lines of a block that one thread parses, and what it found in them.
-struct MarketShare {
-  TextBlock lines{};
-  std::size_t line_ends = 0;
-  Cell* begin = nullptr;
-  Cell* end = nullptr;
+/// Small, so that a block is checked while it is in the cache, and threads finish a batch together.
+inline constexpr std::size_t market_block_bytes = std::size_t{1} << 15;
+
+/// Some lines, and what was found in them.
+struct MarketBlock {
+  std::string text;
+  std::size_t first_line = 0;
+  std::size_t lines = 0;
+  std::span<Cell> cells;
   std::size_t comment_lines = 0;
 };
 
-[[gnu::flatten]] inline void parse_market_share(const std::string& source,
-                                                const MarketHeader& header, MarketShare& share) {
-  Cell* cell = share.begin;
-  auto text = trim_front(share.lines.text);
-  for (auto number = share.lines.first_line; !text.empty(); text = trim_front(text), ++number) {
-    auto line = text;
-    if (text[0] == '\n' || text[0] == '%') {
-      if (!take_until(text, '\n').empty()) ++share.comment_lines;
-    } else if (const char* cause = take_market_entry(text, header, *cell++)) {
-      refuse_market_entry(source, number, cause, take_until(line, '\n'));
-    }
+inline void read_market_batch(LineReader& lines, std::vector<MarketBlock>& batch) {
+  constexpr std::size_t batch_bytes = 32 * market_block_bytes;
+  std::size_t count = 0;
+  for (std::size_t bytes = 0; bytes < batch_bytes && !lines.peek_block().empty(); ++count) {
+    if (count == batch.size()) batch.emplace_back();
+    const auto [text, first_line] = lines.next_block();
+    batch[count].text = text;
+    batch[count].first_line = first_line;
+    batch[count].lines = lines.line_number() + (text.ends_with('\n') ? 1 : 2) - first_line;
+    bytes += text.size();
   }
-  share.end = cell;
+  batch.resize(count);
 }
 
-/// Threads first count their lines, so that each can then parse straight into its own place.
-inline void parse_market_block(const std::string& source, const MarketHeader& header,
-                               TextBlock block, int threads, MarketEntries& all) {
-  const auto line_start = [&](std::size_t at) {
-    return at == 0 ? 0 : std::min(block.text.find('\n', at - 1), block.text.size() - 1) + 1;
-  };
-  std::vector<MarketShare> shares(static_cast<std::size_t>(threads));
-  parallel_shares(std::ssize(block.text), threads, [&](Share bytes) {
-    const auto text = block.text.substr(0, line_start(bytes.end)).substr(line_start(bytes.begin));
-    shares[bytes.part] = {.lines = {text}, .line_ends = count_line_ends(text)};
-  });
-  std::size_t line_ends = 0;
-  for (auto& share : shares) {
-    share.lines.first_line = block.first_line + line_ends;
-    line_ends += share.line_ends;
+/// Fills the front of `block.cells`, and leaves only that.
+[[gnu::flatten]] inline void parse_market_block(const std::string& source,
+                                                const MarketHeader header, MarketBlock& block) {
+  Cell* cell = block.cells.data();
+  block.comment_lines = 0;
+  std::string_view rest = block.text;
+  for (auto number = block.first_line; !rest.empty(); ++number) {
+    // With its end found first, the processor starts on the next line while this one is converted.
+    const auto text = trim_front(rest);
+    const auto line = take_until(rest, '\n');
+    if (text.empty() || text[0] == '\n') continue;
+    if (text[0] == '%') {
+      ++block.comment_lines;
+    } else if (const char* cause = parse_market_entry(text, header, *cell++)) {
+      refuse_market_entry(source, number, cause, trim(line));
+    }
   }
-  const std::size_t earlier = all.cells.size();
-  all.cells.resize(earlier + line_ends + 1);
-  Cell* end = all.cells.data() + earlier;
-  for (auto& share : shares) share.begin = end + (share.lines.first_line - block.first_line);
-  parse_shares(threads, threads,
-               [&](Share own) { parse_market_share(source, header, shares[own.part]); });
-  for (const auto& share : shares) {  // Blank lines and comments leave gaps.
-    end = end == share.begin ? share.end : std::copy(share.begin, share.end, end);
-    all.comment_lines += share.comment_lines;
+  block.cells = {block.cells.data(), cell};
+}
+
+/// Threads parse each block straight into its own place, while one of them reads the `next` batch.
+inline void parse_market_batch(LineReader& lines, const MarketHeader& header,
+                               std::span<MarketBlock> batch, std::vector<MarketBlock>& next,
+                               int threads, MarketEntries& all) {
+  const std::size_t first_line = batch[0].first_line;
+  const std::size_t count = batch.back().first_line + batch.back().lines - first_line;
+  all.cells.resize(all.cells.size() + count);
+  Cell* end = std::span(all.cells).last(count).data();
+  for (auto& block : batch) block.cells = {end + (block.first_line - first_line), block.lines};
+  threads = threads_for(10 * static_cast<Index>(count), threads);
+  parse_tasks(1 + std::ssize(batch), threads, [&, source = lines.name()](Index task) {
+    if (task == 0) read_market_batch(lines, next);
+    if (task > 0) parse_market_block(source, header, batch[task - 1]);
+  });
+  for (const auto& block : batch) {  // Blank lines and comments leave gaps.
+    if (end != block.cells.data()) std::ranges::copy(block.cells, end);
+    end += block.cells.size();
+    all.comment_lines += block.comment_lines;
   }
   all.cells.resize(static_cast<std::size_t>(end - all.cells.data()));
 }
@@ -122,10 +136,11 @@ inline MarketEntries read_market_entries(LineReader& lines, const MarketHeader& 
   if (lines.remaining()) {
     all.cells.reserve((header.mirror == 0 ? promised : 2 * promised) + room_for_blank_lines);
   }
-  while (all.cells.size() <= promised && !lines.peek_block().empty()) {
-    const TextBlock block = lines.next_block();
-    parse_market_block(lines.name(), header, block, threads_for(std::ssize(block.text), threads),
-                       all);
+  std::vector<MarketBlock> batch;
+  std::vector<MarketBlock> next;
+  read_market_batch(lines, batch);
+  for (; !batch.empty() && all.cells.size() <= promised; batch.swap(next)) {
+    parse_market_batch(lines, header, batch, next, threads, all);
   }
   if (all.cells.size() != promised) {
     lines.fail("the header promises " + std::to_string(promised) + " entries, but the file holds " +

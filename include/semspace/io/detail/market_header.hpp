@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <semspace/core/error.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
 #include <semspace/core/strings.hpp>
@@ -29,11 +30,12 @@ struct MarketHeader {
 };
 
 inline void read_market_banner(LineReader& lines, MarketHeader& header) {
-  const std::string lowered = ascii_lowercase(lines.next() ? lines.line() : "");
+  if (!lines.next()) throw FileError(lines.name() + " holds no matrix: it is empty");
+  const std::string lowered = ascii_lowercase(lines.line());
   std::string_view banner = lowered;
   // Some writers begin with a single per cent sign.
   if (const auto first = take_word(banner); first != "%%matrixmarket" && first != "%matrixmarket") {
-    lines.fail("expected the banner %%MatrixMarket");
+    lines.fail("expected the banner %%MatrixMarket, found " + excerpt(lines.line()));
   }
   const auto take_one_of = [&](std::initializer_list<std::string_view> known) {
     const auto word = take_word(banner);
@@ -80,6 +82,9 @@ inline MarketHeader read_market_header(LineReader& lines, Index max_empty) {
     entries = header.mirror == 0 ? rows * cols : rows * (rows - 1) / 2 + diagonal;
   }
   header.entries = limited("entries", entries, max_file_rows);
+  if (header.mirror != 0 && !header.is_array) {
+    limited("entries or more once mirrored", 2 * entries - std::min(rows, entries), max_file_rows);
+  }
 
   const std::uint64_t least_entry_bytes = header.is_array ? 2 : 4;
   if (const auto left = lines.remaining(); left && entries * least_entry_bytes > *left + 1) {

@@ -17,15 +17,15 @@
 // Converting between numbers and text costs far more than moving the bytes, so threads share it.
 namespace semspace::detail {
 
-/// As `parallel_shares`, but of several errors the earliest in the file is the one thrown.
-template <std::invocable<Share> Parse>
-void parse_shares(Index count, int parts, const Parse& parse) {
-  std::vector<std::exception_ptr> errors(static_cast<std::size_t>(parts));
-  parallel_shares(count, parts, [&](Share share) {
+/// As `parallel_tasks`, but of several errors the earliest task's is the one thrown.
+template <std::invocable<Index> Parse>
+void parse_tasks(Index tasks, int threads, const Parse& parse) {
+  std::vector<std::exception_ptr> errors(static_cast<std::size_t>(tasks));
+  parallel_tasks(tasks, threads, [&](Index task) {
     try {
-      parse(share);
+      parse(task);
     } catch (...) {
-      errors[static_cast<std::size_t>(share.part)] = std::current_exception();
+      errors[static_cast<std::size_t>(task)] = std::current_exception();
     }
   });
   for (const auto& error : errors) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,9 +35,9 @@ class TextVectorReader {
       admit_lines(block);
       const int threads = threads_for(std::ssize(pending_) * static_cast<Index>(shape_.dimensions),
                                       options_.threads);
-      parse_shares(std::ssize(pending_), threads, [&](Share share) {
-        for (const Pending& line : std::span(pending_).subspan(share.begin, share.size()))
-          parse(line);
+      parse_tasks(threads, threads, [&](Index part) {
+        const Index end = std::ssize(pending_) * (part + 1) / threads;
+        for (Index i = std::ssize(pending_) * part / threads; i < end; ++i) parse(pending_[i]);
       });
     }
     // "route 66 1 2" is a label now and then; throughout a file, it is a wrong count.

@@ -42,13 +42,13 @@ class VectorCollector {
                            " dimensions, not " + std::to_string(*options.dimensions));
     }
     const std::uint64_t count = promised_.value_or(0);
+    check_limit(source_, 1, "vectors", count, max_file_rows);
     if (bytes_left && count > *bytes_left / (shape.dimensions * least_bytes_a_value)) {
       throw ParseError(source_, 1,
                        "the header promises " + std::to_string(count) + " vectors of " +
                            std::to_string(shape.dimensions) + " dimensions, but only " +
                            std::to_string(*bytes_left) + " bytes follow: is the file cut short?");
     }
-    check_limit(source_, 1, "vectors", count, max_file_rows);
     Index rows = 0;
     if (bytes_left && options.prefix.empty() && !options.filter) {
       rows = std::min<Index>(static_cast<Index>(count), options.limit.value_or(max_file_rows));
