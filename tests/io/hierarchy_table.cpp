@@ -12,6 +12,7 @@ TEST_CASE("A hierarchy reads the same from edges, a closure, or a table with a r
   const auto text = GENERATE(as<std::string>{}, "dog\tmammal\nmammal\tanimal\n",
                              "id1,id2,weight\ndog,mammal,1\ndog,animal,1\nmammal,animal,1\n",
                              "Parent;Child\n;animal\nanimal;mammal\nmammal;dog\n",
+                             "broader,narrower\nanimal,mammal\nmammal,dog\n",
                              "animal\t\nmammal\tanimal\ndog\tmammal",
                              "animal\nmammal,animal\ndog,mammal", "dog mammal\nmammal animal\n");
   CAPTURE(text);
@@ -35,6 +36,36 @@ TEST_CASE("A damaged row or a cycle in a hierarchy's table is named") {
                     mentions("sample") && mentions("a -> b"));
   CHECK_THROWS_WITH(ss::read_hierarchy(text_input("My tree,\na,b\n")), mentions("My tree"));
   CHECK(ss::read_related_pairs(text_input("a,b\nb,a\n")).size() == 2);
+}
+
+TEST_CASE("A header with unknown names is refused, not read as an edge") {
+  std::string ten_rows;
+  for (char leaf = 'a'; leaf < 'k'; ++leaf) ten_rows += {leaf, ',', 'z', '\n'};
+  const auto text = GENERATE_COPY(
+      as<std::string>{}, "category,subcategory\nanimal,dog\nplant,rose\n",
+      "ChildName;ParentName\ndog;animal\n", "Staff\n\nemployee\tmanager\nann\tbob\n",
+      "parent,kid\nanimal,dog\nanimal,cat\n", "emp,mgr\n2,1\n4,3\n", "0,1\ndog,animal\n",
+      "Tier,Gattung\nhund,canis\nkatze,felis\npferd,equus\n", "a,b,w\ndog,animal,1\n",
+      "s,h\ndog.n.01,canine.n.02\noak.n.02,tree.n.01\nred.n.01,color.n.01\n",
+      "term,class\ndog,animal\nterm,class\noak,tree\n", "enfant,pere\n" + ten_rows);
+  CAPTURE(text);
+  CHECK_THROWS_WITH(ss::read_hierarchy(text_input(text)),
+                    mentions("looks like a header") && mentions("child, parent"));
+  const auto with_header = ss::read_hierarchy(text_input(text), {.header = true});
+  CHECK(ss::read_hierarchy(text_input(text), {.header = false}).size() == with_header.size() + 2);
+}
+
+TEST_CASE("A first row that only resembles a header is an edge") {
+  std::string pairs;
+  for (char leaf = 'a'; leaf < 'n'; ++leaf) pairs += {leaf, ',', leaf, leaf, '\n'};
+  const auto text = GENERATE_COPY(as<std::string>{}, "class,category\nbreed,class\n",
+                                  "child,person\nparent,person\n", "node1,node2\nnode3,node4\n",
+                                  "0,1\n2,3\n3,4\n", "oak,tree\ndog,mammal\nmammal,animal\n",
+                                  "Rex,dog\ncat,animal\nrose,plant\noak,plant\n", "term,class\n",
+                                  pairs, "term,class\n" + pairs + "class,z\n");
+  CAPTURE(text);
+  CHECK(ss::read_hierarchy(text_input(text)) ==
+        ss::read_hierarchy(text_input("child,parent\n" + text)));
 }
 
 TEST_CASE("A hierarchy survives TSV, with lone nodes and nodes named like its columns") {

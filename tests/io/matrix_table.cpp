@@ -51,14 +51,15 @@ TEST_CASE("A long table gives the same matrix on any threads") {
 
 TEST_CASE("Awkward labels survive TSV, and none becomes a formula") {
   ss::SparseMatrixBuilder<> builder;
-  for (const char* label :
-       {"a\tb", "\"", " padded ", "# remark", "=1+1", "'=x", "'tis", "-1", "@a", "row", "a,b;c"}) {
+  for (const char* label : {"a\tb", "\"", " padded ", "# remark", "=1+1", "'=x", "'tis", "-1", "@a",
+                            "row", "a,b;c", " =y", "' =y", "a,=z"}) {
     builder.add(label, label, 0.1 + 0.2);
   }
   const auto m = std::move(builder).build();
   std::stringstream text;
   ss::write_tsv(text, m);
   CHECK_THAT(text.str(), mentions("\n'=1+1\t'=1+1\t0.30000000000000004\n") && mentions("\n-1\t"));
+  CHECK_THAT(text.str(), mentions("\n' =y\t") && mentions("\n\"a,=z\"\t"));
   const auto again = ss::read_matrix_table(text);
   CHECK(again.row_labels() == m.row_labels());
   CHECK(again.col_labels() == m.col_labels());

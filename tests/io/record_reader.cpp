@@ -51,6 +51,8 @@ TEST_CASE("Labels keep what only looks like layout") {
   CHECK(records_of("\"a,\"\"b\"\"\",c\n") == "a,\"b\"|c|;");
   CHECK(records_of("from\tthere\nto\tfro\n") == "from|there|;to|fro|;");
   CHECK(records_of("a\tb\t\n") == "a|b|;");
+  CHECK(records_of("0,1,2\n3,4,5\n") == "0|1|2;3|4|5;");
+  CHECK(records_of("id,from,to\n1,a,b\n") == "a|b|;");
   CHECK(records_of("from,to\n").empty());
   CHECK_THROWS_WITH(records_of("\n"), mentions("empty"));
 }
@@ -77,6 +79,10 @@ TEST_CASE("A table that is malformed or ambiguous is refused with its line and c
        {"a,b,1\nTotal,,1\n", "2", "is empty"},
        {"p,q,strength\na,b,1\n", "1", "header"},
        {"from,weight,x\na,1,b\n", "1", "no column called \"to\" or \"target\""},
+       {"Stars,from,to\n4,a,b\n3.5,c,d\n", "1", "\"Stars\" may hold the weight"},
+       {"from,note,to,n\na,x,b,3\n", "1", "\"n\" may hold the weight"},
+       {"label\t0\t1\ncat\t0.5\t0.25\n", "1", "looks like a header"},
+       {"0,1,2\na,b,1\n", "1", "looks like a header"},
        {"from,to,to\na,b,c\n", "1", "two columns"},
        {"Edges, 2024\nfrom,to\n", "2", "skip_lines"},
        {"a;b;0,5\nc;d;1.234\n", "2", "decimal mark"},
@@ -88,6 +94,14 @@ TEST_CASE("A table that is malformed or ambiguous is refused with its line and c
        {"a,b\ncaf\xe9,d\n", "2", "UTF-8"}}));
   CAPTURE(text);
   CHECK_THROWS_WITH(records_of(text), mentions("table") && mentions(line) && mentions(cause));
+}
+
+TEST_CASE("Numbers read the same in the midst of a long table") {
+  const std::string more = "e;f;" + std::string(60, '0') + '\n';
+  CHECK(records_of("a;b;-1,5e2\nc;d;\"7\"\n" + more) == "a|b|-150;c|d|7;e|f|0;");
+  CHECK_THROWS_WITH(records_of("a;b;1.234\n" + more), mentions("thousands"));
+  CHECK_THROWS_WITH(records_of("a;b;0,5\nc;d;0.5\n" + more), mentions("decimal mark"));
+  CHECK_THROWS_WITH(records_of("a;b;1x\n" + more), mentions("not a finite number"));
 }
 
 TEST_CASE("A requested column must exist, and a label has a limit") {

@@ -23,12 +23,13 @@ namespace semspace {
 /// only names a node. Repeats are merged and self-pairs dropped. Throws `ParseError`.
 template <CellLabel Label = std::string>
 RelatedPairs<Label> read_related_pairs(const Input& input, const TableOptions& options = {}) {
-  RecordReader records(
-      input,
-      {{.names = {"child", "child id", "hyponym", "id1", "source", "from", "node", "id", "name"}},
-       {.names = {"parent", "parent id", "hypernym", "id2", "target", "to", "ancestor"},
-        .kind = CellKind::label_or_empty}},
-      options);
+  RecordReader records(input,
+                       {{.names = {"child", "child id", "child node", "hyponym", "narrower",
+                                   "subclass", "id1", "source", "from", "node", "id", "name"}},
+                        {.names = {"parent", "parent id", "parent node", "hypernym", "broader",
+                                   "superclass", "id2", "target", "to", "ancestor"},
+                         .kind = CellKind::label_or_empty}},
+                       options);
   LabelIndex<Label> labels;
   std::vector<Arc> arcs;
   std::vector<std::pair<Node, std::size_t>> lone_cells;

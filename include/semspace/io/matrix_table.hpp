@@ -62,8 +62,10 @@ SparseMatrix<RowLabel, ColLabel, Scalar> read_matrix_table(const Input& input,
   using Cell = std::tuple<RowLabel, ColLabel, double>;
   const auto parse = [&](Cell& cell) {
     if (!records.next()) return false;
-    cell = std::tuple(records.label<RowLabel>(0), records.label<ColLabel>(1),
-                      records.has(2) ? records.number(2) : 1);
+    auto& [row, col, value] = cell;
+    row = records.label<RowLabel>(0);
+    col = records.label<ColLabel>(1);
+    value = records.has(2) ? records.number(2) : 1;
     return true;
   };
   detail::pipeline<Cell>(options.threads, parse, [&](const Cell& cell) {

@@ -16,6 +16,7 @@
 #include <semspace/core/numbers.hpp>
 #include <semspace/core/strings.hpp>
 #include <semspace/io/detail/cell_splitter.hpp>
+#include <semspace/io/detail/first_row.hpp>
 #include <semspace/io/detail/table_layout.hpp>
 #include <semspace/io/detail/table_numbers.hpp>
 #include <semspace/io/limits.hpp>
@@ -42,7 +43,10 @@ class RecordReader {
         numbers_(layout_.delimiter, options_.decimal_mark),
         texts_(columns_.size()),
         values_(columns_.size()) {
-    if (!has_header()) return;
+    if (!has_header()) {
+      if (!options_.header) first_row_ = {columns_, layout_.positions};
+      return;
+    }
     splitter_.split(layout_.header);  // Errors then call each column what the file calls it.
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const auto called = cell_at(layout_.positions[i]);
@@ -56,12 +60,14 @@ class RecordReader {
       split_row();
       if (holds_record()) {
         pick_cells();
+        first_row_.note(splitter_.cells(), line_number());
         ++counts_.records;
         return true;
       }
       ++counts_.skipped_lines;
     }
     numbers_.check_settled(lines_.name());
+    refuse_unknown_header();
     detail::deliver(counts_, options_.report);
     return false;
   }
@@ -81,6 +87,7 @@ class RecordReader {
   template <std::integral Integer>
   [[nodiscard]] Integer integer(std::size_t column) const {
     const auto cell = texts_[column];
+    if (Integer plain{}; detail::parse_plain_cell(cell, lines_, plain)) return plain;
     const bool has_zero_fraction = cell.ends_with(".0") || cell.ends_with(",0");
     const auto value =
         parse_number<Integer>(cell.substr(0, cell.size() - (has_zero_fraction ? 2 : 0)));
@@ -205,11 +212,24 @@ class RecordReader {
       if (options_.quotes && cell.starts_with('\'') && detail::starts_formula(cell)) {
         texts_[column].remove_prefix(1);
       }
-      if (kind != CellKind::number) continue;
-      const auto value = numbers_.parse(trim(texts_[column]), lines_);
-      if (!value) fail_cell(column, "is not a finite number");
-      values_[column] = *value;
+      if (kind == CellKind::number && !numbers_.parse(texts_[column], lines_, values_[column])) {
+        fail_cell(column, "is not a finite number");
+      }
     }
+  }
+
+  void refuse_unknown_header() const {
+    const auto evidence = first_row_.evidence();
+    if (evidence.empty()) return;
+    std::string names;
+    for (const Column& column : columns_) {
+      if (column.required) names += (names.empty() ? "" : ", ") + column.names.at(0);
+    }
+    throw ParseError(name(), first_row_.line(),
+                     "this row looks like a header with unknown names: " + std::string(evidence) +
+                         ". If it is one, call the columns " + names +
+                         ", or name them in the columns option; if it is data, put that header "
+                         "above it, or set the header option to false");
   }
 
   [[noreturn]] void refuse_width(const std::string& advice) const {
@@ -226,6 +246,7 @@ class RecordReader {
   detail::TableLayout layout_;
   detail::CellSplitter splitter_;
   detail::TableNumbers numbers_;
+  detail::FirstRowWatch first_row_;
   std::string_view row_;
   std::string joined_;
   std::vector<std::string_view> texts_;

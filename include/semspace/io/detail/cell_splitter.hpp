@@ -21,9 +21,10 @@ constexpr std::string_view trim_cell(std::string_view cell) {
   return cell;
 }
 
-/// Whether a spreadsheet would run this text as a formula, after any apostrophes that guard it.
+/// Whether a spreadsheet would run this text as a formula, after any apostrophes that guard it
+/// and any blanks, which it may trim.
 constexpr bool starts_formula(std::string_view text) {
-  const std::size_t first = text.find_first_not_of('\'');
+  const std::size_t first = text.find_first_not_of("' \t");
   return first != std::string_view::npos &&
          std::string_view("=+-@").find(text[first]) != std::string_view::npos;
 }
@@ -40,12 +41,12 @@ class CellSplitter {
     if (delimiter_ == ' ') row = trim(row);
     while (cells_.size() <= max_table_columns) {
       row = skip_padding(row);
-      if (quotes_ && row.starts_with('"')) {
+      if (quotes_ && row.starts_with('"')) [[unlikely]] {
         const std::size_t closing = find_closing_quote(row, 1);
         if (closing == std::string_view::npos) return false;
-        add_quoted(row, closing);
+        row = add_quoted(row, closing);
       } else {
-        add_plain(row);
+        row = add_plain(row);
       }
       if (row.empty()) break;
       row.remove_prefix(1);
@@ -74,31 +75,34 @@ class CellSplitter {
     return text;
   }
 
-  void add_plain(std::string_view& row) {
-    if (delimiter_ == ' ') {
-      cells_.push_back(take_word(row));
-      return;
+  // Both return the rest of the row.
+  [[gnu::always_inline]] std::string_view add_plain(std::string_view row) {
+    const std::size_t size =
+        delimiter_ == ' '
+            ? static_cast<std::size_t>(std::ranges::find_if(row, is_blank) - row.begin())
+            : std::min(row.find(delimiter_), row.size());
+    auto& cell = cells_.emplace_back(row.data(), size);
+    if (size > 0 && delimiter_ != ' ' && (may_pad(row[0]) || may_pad(row[size - 1]))) {
+      cell = trim_cell(cell);
     }
-    const auto cell = row.substr(0, row.find(delimiter_));
-    row.remove_prefix(cell.size());
-    cells_.push_back(trim_cell(cell));
+    row.remove_prefix(size);
+    return row;
   }
 
-  void add_quoted(std::string_view& row, std::size_t closing) {
+  static bool may_pad(char c) { return static_cast<signed char>(c) <= ' '; }
+
+  std::string_view add_quoted(std::string_view row, std::size_t closing) {
     auto after = row.substr(closing + 1);
     if (delimiter_ != ' ') after = skip_padding(after);
     const bool ends_cell =
         after.empty() || (delimiter_ == ' ' ? is_blank(after[0]) : after[0] == delimiter_);
-    if (!ends_cell) {  // As in `"Jaws" sequel`: the quotes are part of the text.
-      add_plain(row);
-      return;
-    }
+    if (!ends_cell) return add_plain(row);  // As in `"Jaws" sequel`, the quotes are text.
     // Room for the rest of the row, so that earlier cells are never moved.
     if (unquoted_.empty()) unquoted_.reserve(row.size());
     const std::size_t start = unquoted_.size();
     for (std::size_t i = 1; i < closing; i += row[i] == '"' ? 2U : 1U) unquoted_.push_back(row[i]);
     cells_.emplace_back(unquoted_.data() + start, unquoted_.size() - start);
-    row = after;
+    return after;
   }
 
   char delimiter_;

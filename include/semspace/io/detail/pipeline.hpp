@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <utility>
 #include <vector>
 
 #include <semspace/core/detail/parallel.hpp>
@@ -17,10 +16,14 @@ namespace semspace::detail {
 template <std::default_initializable Item, std::predicate<Item&> Produce,
           std::invocable<const Item&> Consume>
 void pipeline(int threads, const Produce& produce, const Consume& consume) {
-  constexpr std::size_t batch_size = 32'768;
+  constexpr std::size_t batch_size = 8'192;
+  // Items are used again, so their strings keep their memory.
   const auto refill = [&](std::vector<Item>& batch) {
-    batch.clear();
-    for (Item item; batch.size() < batch_size && produce(item);) batch.push_back(std::move(item));
+    std::size_t size = 0;
+    while (size < batch_size && produce(size < batch.size() ? batch[size] : batch.emplace_back())) {
+      ++size;
+    }
+    batch.resize(size);
   };
   // Apart in memory, because two threads that share a cache line take turns.
   alignas(128) std::vector<Item> ready;

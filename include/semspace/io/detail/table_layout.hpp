@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -173,27 +175,40 @@ class LayoutFinder {
     }
   }
 
-  // Numbers under an unknown name, just where the missing values would be, may well be those
-  // values. Ignoring them would silently give every row the default.
+  // Numbers under an unknown name may well be the missing values, if they stand just where those
+  // would, or are not all whole. Ignoring them would silently give every row the default.
   void refuse_unnamed_values(std::size_t header, const ColumnPositions& positions) {
     if (!options_.columns.empty() || columns_.size() != required_ + 1 || positions.back() ||
-        columns_.back().kind != CellKind::number ||
-        *std::ranges::max_element(positions) >= required_) {
+        columns_.back().kind != CellKind::number) {
       return;
     }
-    const auto holds_number = [&](const Row& row) {
-      const auto cells = cells_of(row);
-      std::string cell(required_ < cells.size() ? cells[required_] : "");
-      std::ranges::replace(cell, ',', '.');
-      return parse_number<double>(cell).has_value();
-    };
-    if (filled_cells(rows_[header]) <= required_) return;
     const auto body = std::span(rows_).subspan(header + 1);
-    if (2 * std::ranges::count_if(body, holds_number) <= std::ssize(body)) return;
-    const std::string& name = columns_.back().names.front();
-    refuse(rows_[header], "the column " + excerpt(cells_of(rows_[header])[required_]) +
-                              " may hold the " + name + "; call it " + excerpt(name) +
-                              ", or name the columns to use in the columns option");
+    const std::size_t usual_place = std::ranges::max_element(positions)->value_or(0) + 1;
+    constexpr std::size_t most_columns = 100;
+    const std::size_t width = std::min(cells_of(rows_[header]).size(), most_columns);
+    for (std::size_t at = 0; at < width; ++at) {
+      if (std::ranges::count(positions, std::optional(at)) > 0) continue;
+      std::size_t numbers = 0;
+      bool suspect = at == usual_place;
+      for (const Row& row : body) {
+        const auto number = number_at(row, at);
+        numbers += number ? 1 : 0;
+        suspect = suspect || (number && *number != std::round(*number));
+      }
+      if (!suspect || 2 * numbers <= body.size()) continue;
+      const std::string called(cells_of(rows_[header])[at]);
+      const std::string& name = columns_.back().names.front();
+      refuse(rows_[header], "the column " + excerpt(called) + " may hold the " + name +
+                                "; call it " + excerpt(name) +
+                                ", or name the columns to use in the columns option");
+    }
+  }
+
+  std::optional<double> number_at(const Row& row, std::size_t at) {
+    const auto cells = cells_of(row);
+    std::string cell(at < cells.size() ? cells[at] : "");
+    std::ranges::replace(cell, ',', '.');
+    return parse_number<double>(cell);
   }
 
   void refuse_incomplete_header(const Row& row) {

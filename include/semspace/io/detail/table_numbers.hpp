@@ -12,6 +12,14 @@
 
 namespace semspace::detail {
 
+/// The quick way for a plain number in a cell of the current line. False leaves the matter open.
+template <Number T>
+[[gnu::always_inline]] inline bool parse_plain_cell(std::string_view cell, const LineReader& lines,
+                                                    T& value) {
+  return !cell.empty() && lines.has_room_after(cell, word_look_ahead) &&
+         parse_short_number(cell.data(), value) == cell.size();
+}
+
 /// Reads a table's numbers, holding them all to one decimal mark: the first that it meets.
 /// "1,234" between tabs, or "1.234" between semicolons, could also be a thousand and more, so it
 /// stands only if another number settles the matter.
@@ -20,16 +28,11 @@ class TableNumbers {
   TableNumbers(char delimiter, std::optional<char> mark)
       : usual_mark_(delimiter == ';' ? ',' : '.'), mark_(mark), settled_(mark.has_value()) {}
 
-  std::optional<double> parse(std::string_view cell, const LineReader& lines) {
-    if (const auto value = parse_number<double>(cell)) {
-      if (!settled_ || mark_ != '.') note_mark('.', cell, lines);
-      return value;
-    }
-    std::string with_point(cell);
-    std::ranges::replace(with_point, ',', '.');
-    const auto value = parse_number<double>(with_point);
-    if (value) note_mark(',', cell, lines);
-    return value;
+  /// False if `cell` is no finite number.
+  bool parse(std::string_view cell, const LineReader& lines, double& value) {
+    if (!parse_plain_cell(cell, lines, value)) return parse_in_any_form(trim(cell), lines, value);
+    if (!settled_ || mark_ != '.') note_mark('.', cell, lines);
+    return true;
   }
 
   /// Call at the end of the table.
@@ -42,6 +45,16 @@ class TableNumbers {
   }
 
  private:
+  bool parse_in_any_form(std::string_view cell, const LineReader& lines, double& value) {
+    std::string with_point(cell);
+    std::ranges::replace(with_point, ',', '.');
+    const auto parsed = parse_number<double>(with_point);
+    if (!parsed) return false;
+    note_mark(with_point == cell ? '.' : ',', cell, lines);
+    value = *parsed;
+    return true;
+  }
+
   void note_mark(char mark, std::string_view cell, const LineReader& lines) {
     const std::size_t position = cell.find(mark);
     if (position == std::string_view::npos) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,14 @@
 
 namespace semspace::detail {
 
+/// Whether a formula follows a comma or a semicolon, at which a spreadsheet may split a bare cell.
+constexpr bool hides_formula(std::string_view text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if ((text[at] == ',' || text[at] == ';') && starts_formula(text.substr(at + 1))) return true;
+  }
+  return false;
+}
+
 /// Each label as a cell that `RecordReader` reads back exactly. A cell equal to `column_name` is
 /// quoted, so that its row cannot be taken for the header.
 template <LabelType Label>
@@ -23,7 +32,8 @@ LabelIndex<std::string> tsv_cells(const LabelIndex<Label>& labels, std::string_v
       text.insert(0, 1, '\'');
     }
     const bool is_plain = text.find_first_of("\t\"") == std::string::npos &&
-                          trim_cell(text) == text && text != column_name;
+                          trim_cell(text) == text && text != column_name &&
+                          !(options.guard_formulas && hides_formula(text));
     if (is_plain) return;
     std::string quoted = "\"";
     for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
