@@ -3,12 +3,14 @@
 #include <concepts>
 #include <functional>
 #include <type_traits>
+#include <utility>
 
 #include <Eigen/Core>
 
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/align.hpp>
+#include <semspace/matrix/detail/cell_by_cell.hpp>
 #include <semspace/matrix/detail/combine.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/detail/positions.hpp>
@@ -16,26 +18,22 @@
 #include <semspace/matrix/vector.hpp>
 
 // Arithmetic cell by cell. Cells are matched by label, and one that an operand lacks counts as 0.
-// A result has the first operand's labels, then those that only the second has. `sum` and
-// `difference` are the operators with a number of threads, where 0 is every core.
+// A result has the first operand's labels, then those that only the second has. `sum`,
+// `difference`, `product` and `quotient` are the operators on matrices with a number of threads,
+// where 0 is every core.
 
 namespace semspace {
-namespace detail {
 
-/// The labels and cells of `a`, holding an expression of its `stored_values`.
-template <StoredMatrix M, class Expression>
-M holding(const M& a, const Eigen::ArrayBase<Expression>& values) {
-  return {a.row_labels(), a.col_labels(), with_values(a.values(), values)};
-}
-
-}  // namespace detail
-
-/// Puts each stored value through `function`. Cells that are not stored stay so.
+/// Puts each stored value through `function`. Cells that are not stored stay so. It is called on
+/// the caller's thread.
 template <StoredMatrix M, std::invocable<ScalarOf<M>> Function>
 M transform_values(const M& a, const Function& function) {
   using Scalar = ScalarOf<M>;
-  const auto apply = [&](Scalar value) { return static_cast<Scalar>(function(value)); };
-  return detail::holding(a, detail::stored_values(a.values()).unaryExpr(apply));
+  auto values = detail::same_cells<Scalar>(a.values());
+  detail::stored_values(values) = detail::stored_values(a.values()).unaryExpr([&](Scalar value) {
+    return static_cast<Scalar>(function(value));
+  });
+  return {a.row_labels(), a.col_labels(), std::move(values)};
 }
 
 /// Stores the cells that either stores, even where they cancel. Throws `LimitExceeded`.
@@ -66,8 +64,22 @@ M operator-(const M& a, const M& b) {
 }
 
 template <StoredMatrix M>
+M product(const M& a, ScalarOf<M> factor, int threads = 0) {
+  const auto scale = [factor](ScalarOf<M> value) { return value * factor; };
+  return {a.row_labels(), a.col_labels(),
+          detail::map_values<ScalarOf<M>>(threads, scale, a.values())};
+}
+
+template <StoredMatrix M>
+M quotient(const M& a, ScalarOf<M> divisor, int threads = 0) {
+  const auto divide = [divisor](ScalarOf<M> value) { return value / divisor; };
+  return {a.row_labels(), a.col_labels(),
+          detail::map_values<ScalarOf<M>>(threads, divide, a.values())};
+}
+
+template <StoredMatrix M>
 M operator*(const M& a, ScalarOf<M> factor) {
-  return detail::holding(a, detail::stored_values(a.values()) * factor);
+  return product(a, factor);
 }
 
 template <StoredMatrix M>
@@ -77,7 +89,7 @@ M operator*(ScalarOf<M> factor, const M& a) {
 
 template <StoredMatrix M>
 M operator/(const M& a, ScalarOf<M> divisor) {
-  return detail::holding(a, detail::stored_values(a.values()) / divisor);
+  return quotient(a, divisor);
 }
 
 template <StoredMatrix M>
@@ -122,7 +134,9 @@ Vector<Label, Scalar> operator/(const Vector<Label, Scalar>& v,
 /// The sum of products over the labels that both have.
 template <LabelType Label, Real Scalar>
 Scalar dot(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b) {
-  if (a.labels() == b.labels()) return a.values().dot(b.values());
+  if (a.labels() == b.labels()) {
+    return static_cast<Scalar>(detail::dot_product(a.values().data(), b.values().data(), a.size()));
+  }
   if (a.size() > b.size()) return dot(b, a);
   double total = 0;
   for (Index i = 0; const Index j : detail::match_positions(a.labels(), b.labels())) {

@@ -37,12 +37,12 @@ Vector<ColOf<M>, ScalarOf<M>> operator*(const Mix<RowOf<M>>& category, const M& 
   return {a.col_labels(), std::move(sum)};
 }
 
-/// The weighted sum of the members' columns, on one thread. A sparse matrix is read whole, since it
-/// is stored by rows.
+/// The weighted sum of the members' columns. A sparse matrix is stored by rows, so this is its
+/// `product` with the category's `to_vector`, and reads it whole.
 template <StoredMatrix M>
 Vector<RowOf<M>, ScalarOf<M>> operator*(const M& a, const Mix<ColOf<M>>& category) {
   if constexpr (Sparse<M>) {
-    return product(a, to_vector<ScalarOf<M>>(category, a.col_labels()), 1);
+    return product(a, to_vector<ScalarOf<M>>(category, a.col_labels()));
   } else {
     Eigen::VectorX<ScalarOf<M>> sum = Eigen::VectorX<ScalarOf<M>>::Zero(a.rows());
     detail::for_each_member(category, a.col_labels(), [&](Index col, double weight) {

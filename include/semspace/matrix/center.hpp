@@ -11,6 +11,7 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/cell_by_cell.hpp>
 #include <semspace/matrix/detail/fit_shifts.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/entries.hpp>
@@ -59,7 +60,9 @@ Centered<RowLabel, ColLabel, Scalar> center(const SparseMatrix<RowLabel, ColLabe
                                             const CenterOptions& options = {}) {
   if (options.damping != 0) detail::require_positive("damping", options.damping);
   const auto& values = a.values();
-  const double mean = a.entry_count() == 0 ? 0 : values.coeffs().template cast<double>().mean();
+  const double mean = a.entry_count() == 0 ? 0
+                                           : detail::sum_of(values.valuePtr(), a.entry_count()) /
+                                                 static_cast<double>(a.entry_count());
   if (!std::isfinite(mean)) {
     detail::require_finite_entries(a, "centre");
     throw InvalidArgument("cannot centre entries whose sum is too large for a double");
@@ -69,9 +72,9 @@ Centered<RowLabel, ColLabel, Scalar> center(const SparseMatrix<RowLabel, ColLabe
   Eigen::VectorXd rows = Eigen::VectorXd::Zero(a.rows());
   Eigen::VectorXd cols = Eigen::VectorXd::Zero(a.cols());
   if (options.by == CenterBy::rows) {
-    rows = detail::fit_shifts<Lines::rows>(values, mean, options.damping);
+    rows = detail::fit_shifts<Lines::rows>(values, mean, options.damping, options.threads);
   } else if (options.by == CenterBy::cols) {
-    cols = detail::fit_shifts<Lines::cols>(values, mean, options.damping);
+    cols = detail::fit_shifts<Lines::cols>(values, mean, options.damping, options.threads);
   } else if (a.rows() >= a.cols()) {
     detail::fit_both_shifts<Lines::rows>(values, mean, options.damping, options.threads, rows,
                                          cols);
@@ -79,10 +82,10 @@ Centered<RowLabel, ColLabel, Scalar> center(const SparseMatrix<RowLabel, ColLabe
     detail::fit_both_shifts<Lines::cols>(values, mean, options.damping, options.threads, cols,
                                          rows);
   }
-  const auto shifted = [&](Index i, Index j, double value) {
+  const auto shifted = [mean, &rows, &cols](Index i, Index j, double value) {
     return value - mean - rows[i] - cols[j];
   };
-  auto centered = detail::map_entries<Scalar>(values, shifted);
+  auto centered = detail::map_entries<Scalar>(values, shifted, options.threads);
   return {{a.row_labels(), a.col_labels(), std::move(centered)},
           {mean, {a.row_labels(), std::move(rows)}, {a.col_labels(), std::move(cols)}}};
 }

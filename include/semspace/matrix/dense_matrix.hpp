@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -10,6 +11,7 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/cell_by_cell.hpp>
 #include <semspace/matrix/detail/dense_transpose.hpp>
 #include <semspace/matrix/detail/labelled_matrix.hpp>
 #include <semspace/matrix/storage.hpp>
@@ -55,12 +57,14 @@ class DenseMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, DenseValue
   }
 
   template <Real Other>
-  [[nodiscard]] DenseMatrix<RowLabel, ColLabel, Other> cast() const {
+  [[nodiscard]] DenseMatrix<RowLabel, ColLabel, Other> cast(
+      [[maybe_unused]] int threads = 0) const {
     if constexpr (std::same_as<Other, Scalar>) {
       return *this;
     } else {
       auto converted = detail::uninitialized_values<Other>(this->rows(), this->cols());
-      converted = this->values().template cast<Other>();
+      detail::fill_with(converted.data(), converted.size(), threads, std::identity(),
+                        this->values().data());
       return {this->row_labels(), this->col_labels(), std::move(converted)};
     }
   }

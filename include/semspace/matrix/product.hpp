@@ -52,6 +52,15 @@ Vector<RowOf<M>, ScalarOf<M>> product(const M& a, const Vector<ColOf<M>, ScalarO
           detail::multiply(a.values(), detail::values_on(x, a.col_labels(), spare), threads)};
 }
 
+/// The rows of `a`, weighted by `x` and summed.
+template <StoredMatrix M>
+Vector<ColOf<M>, ScalarOf<M>> product(const Vector<RowOf<M>, ScalarOf<M>>& x, const M& a,
+                                      int threads = 0) {
+  Eigen::VectorX<ScalarOf<M>> spare;
+  return {a.col_labels(),
+          detail::multiply(detail::values_on(x, a.row_labels(), spare), a.values(), threads)};
+}
+
 template <class A, class B>
   requires Multipliable<A, B>
 auto operator*(const A& a, const B& b) {
@@ -63,12 +72,9 @@ Vector<RowOf<M>, ScalarOf<M>> operator*(const M& a, const Vector<ColOf<M>, Scala
   return product(a, x);
 }
 
-/// The rows of `a`, weighted by `x` and summed, on one thread.
 template <StoredMatrix M>
 Vector<ColOf<M>, ScalarOf<M>> operator*(const Vector<RowOf<M>, ScalarOf<M>>& x, const M& a) {
-  Eigen::VectorX<ScalarOf<M>> spare;
-  return {a.col_labels(),
-          detail::multiply(detail::values_on(x, a.row_labels(), spare), a.values())};
+  return product(x, a);
 }
 
 }  // namespace semspace

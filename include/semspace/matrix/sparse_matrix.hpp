@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -73,13 +74,13 @@ class SparseMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, SparseVal
   }
 
   template <Real Other>
-  [[nodiscard]] SparseMatrix<RowLabel, ColLabel, Other> cast() const {
+  [[nodiscard]] SparseMatrix<RowLabel, ColLabel, Other> cast(
+      [[maybe_unused]] int threads = 0) const {
     if constexpr (std::same_as<Other, Scalar>) {
       return *this;
     } else {
-      const auto converted = detail::stored_values(this->values()).template cast<Other>();
       return {this->row_labels(), this->col_labels(),
-              detail::with_values(this->values(), converted)};
+              detail::map_values<Other>(threads, std::identity(), this->values())};
     }
   }
 

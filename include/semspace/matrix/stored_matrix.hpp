@@ -3,6 +3,7 @@
 #include <concepts>
 #include <utility>
 
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
@@ -58,16 +59,19 @@ auto with_labels(const M& a, LabelIndex<RowLabel> rows, LabelIndex<ColLabel> col
   return Result(std::move(rows), std::move(cols), a.shared_values());
 }
 
-/// Takes memory for every cell.
+/// Takes memory for every cell. 0 threads is every core.
 template <Sparse M>
-DenseMatrix<RowOf<M>, ColOf<M>, ScalarOf<M>> to_dense(const M& a) {
+DenseMatrix<RowOf<M>, ColOf<M>, ScalarOf<M>> to_dense(const M& a, int threads = 0) {
   auto values = detail::uninitialized_values<ScalarOf<M>>(a.rows(), a.cols());
-  for (Index row = 0; row < a.rows(); ++row) {
-    values.row(row).setZero();
-    for (typename M::Values::InnerIterator entry(a.values(), row); entry; ++entry) {
-      values(row, entry.col()) = entry.value();
-    }
-  }
+  detail::parallel_shares(
+      a.rows(), detail::threads_for(values.size() / 16, threads), [&](detail::Share share) {
+        for (Index row = share.begin; row < share.end; ++row) {
+          values.row(row).setZero();
+          for (typename M::Values::InnerIterator entry(a.values(), row); entry; ++entry) {
+            values(row, entry.col()) = entry.value();
+          }
+        }
+      });
   return {a.row_labels(), a.col_labels(), std::move(values)};
 }
 

@@ -48,9 +48,15 @@ class WrappedMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, Wrapped>
   }
 
   /// A `SparseMatrix` or a `DenseMatrix` of the same values. Throws `LimitExceeded`.
-  [[nodiscard]] auto copy() const {
+  [[nodiscard]] auto copy([[maybe_unused]] int threads = 0) const {
     constexpr bool sparse = std::same_as<typename Wrapped::StorageKind, Eigen::Sparse>;
     if constexpr (sparse) detail::require_entries_fit(this->values().nonZeros());
+    if constexpr (std::same_as<Wrapped, Eigen::SparseMatrix<Scalar>>) {  // Eigen's default layout
+      if (this->values().isCompressed()) {
+        return detail::labelled(this->row_labels(), this->col_labels(),
+                                detail::transposed(this->values(), threads));
+      }
+    }
     using Values = std::conditional_t<sparse, SparseValues<Scalar>, DenseValues<Scalar>>;
     return detail::labelled(this->row_labels(), this->col_labels(), Values(this->values()));
   }

@@ -15,6 +15,7 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/peel.hpp>
 #include <semspace/matrix/detail/positions.hpp>
+#include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/network/matrices.hpp>
 #include <semspace/network/network.hpp>
 
@@ -67,39 +68,21 @@ class Renumbering {
   Positions mentioned_;
 };
 
-/// Collects some edges of a network, with the concepts and relations that they mention.
-class Subnetwork {
- public:
-  /// Room that goes unused is never touched, and is given back if that is most of it.
-  explicit Subnetwork(const Network& whole)
-      : concepts_(whole.concepts()), relations_(whole.relations()) {
-    edges_.reserve(whole.edges().size());
-    prefer_huge_pages(edges_.data(), edges_.capacity() * sizeof(Network::Edge));
-  }
-
-  void add(const Network::Edge& edge) {
-    edges_.push_back(
-        {concepts_(edge.source), relations_(edge.relation), concepts_(edge.target), edge.weight});
-  }
-
-  [[nodiscard]] Network build() && {
-    if (edges_.size() < edges_.capacity() / 3) edges_.shrink_to_fit();
-    return {concepts_.labels(), relations_.labels(), std::move(edges_)};
-  }
-
- private:
-  Renumbering concepts_;
-  Renumbering relations_;
-  std::vector<Network::Edge> edges_;
-};
-
 template <std::predicate<const Network::Edge&> Keep>
 Network subnetwork(const Network& network, const Keep& keep) {
-  Subnetwork part(network);
+  Renumbering concepts(network.concepts());
+  Renumbering relations(network.relations());
+  // Room that goes unused is never touched, and is given back if that is most of it.
+  std::vector<Network::Edge> edges;
+  edges.reserve(network.edges().size());
+  prefer_huge_pages(edges.data(), edges.capacity() * sizeof(Network::Edge));
   for (const Network::Edge& edge : network.edges()) {
-    if (keep(edge)) part.add(edge);
+    if (!keep(edge)) continue;
+    edges.push_back(
+        {concepts(edge.source), relations(edge.relation), concepts(edge.target), edge.weight});
   }
-  return std::move(part).build();
+  if (edges.size() < edges.capacity() / 3) edges.shrink_to_fit();
+  return {concepts.labels(), relations.labels(), std::move(edges)};
 }
 
 /// Whether each concept is in one of `languages`.
@@ -149,7 +132,9 @@ inline Network filter_edges(const Network& network, const EdgeFilter& filter) {
 /// 0 threads is every core.
 inline Network k_core(const Network& network, int k, int threads = 0) {
   detail::require_at_least("k", k, 0);
-  const auto neighbours = detail::associations<double>(network, /*with_loops=*/false, threads);
+  const auto neighbours =
+      detail::entries_where(detail::associations<double>(network, threads),
+                            [](Index row, Index col, double) { return row != col; });
   const std::vector<int> places =
       detail::destinations(detail::peel(neighbours, k).rows, neighbours.rows());
   return detail::subnetwork(network, [&](const Network::Edge& edge) {

@@ -1,18 +1,20 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <concepts>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <semspace/core/detail/huge_pages.hpp>
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/assemble.hpp>
 #include <semspace/matrix/detail/peel.hpp>
 #include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/network/detail/number_pairs.hpp>
 #include <semspace/network/feature.hpp>
 #include <semspace/network/network.hpp>
 
@@ -33,24 +35,45 @@ using ConceptPair = std::pair<std::string, std::string>;
 
 namespace detail {
 
-inline BulkVector<Cell> room_for_cells(Index count) {
-  require_entries_fit(count);
-  BulkVector<Cell> cells;
-  cells.reserve(static_cast<std::size_t>(count));
-  return cells;
+/// An index of `name(position)` for each position.
+template <std::invocable<Index> Name>
+auto name_each(const Positions& positions, const Name& name, int threads) {
+  using Label = std::invoke_result_t<Name, Index>;
+  std::vector<Label> labels;
+  labels.reserve(positions.size());
+  prefer_huge_pages(labels.data(), positions.size() * sizeof(Label));
+  labels.resize(positions.size());
+  parallel_shares(std::ssize(positions), threads_for(10 * std::ssize(positions), threads),
+                  [&](Share share) {
+                    for (Index i = share.begin; i < share.end; ++i) labels[i] = name(positions[i]);
+                  });
+  return LabelIndex<Label>(std::move(labels));
 }
+
+/// An edge is two cells. Cell 2 e has edge e's source as its row, and cell 2 e + 1 its target.
+struct EdgeEnds {
+  explicit EdgeEnds(const Network& network)
+      : edges(network.edges().data()), count(2 * network.edge_count()) {
+    require_entries_fit(count);
+  }
+
+  [[nodiscard]] const Network::Edge& edge(Index i) const { return edges[i / 2]; }
+  [[nodiscard]] int own(Index i) const { return i % 2 == 0 ? edge(i).source : edge(i).target; }
+  [[nodiscard]] int other(Index i) const { return own(i ^ 1); }
+
+  const Network::Edge* edges;
+  Index count;
+};
 
 /// The weights between concepts, whatever their relation and direction.
 template <Real Scalar>
-SparseValues<Scalar> associations(const Network& network, bool with_loops, int threads) {
-  auto cells = room_for_cells(2 * network.edge_count());
-  for (const auto& [source, relation, target, weight] : network.edges()) {
-    if (source == target && !with_loops) continue;
-    cells.push_back({source, target, weight});
-    cells.push_back({target, source, weight});
-  }
+SparseValues<Scalar> associations(const Network& network, int threads) {
+  const EdgeEnds ends(network);
+  const auto cell = [ends](Index i) {
+    return Cell{ends.own(i), ends.other(i), ends.edge(i).weight};
+  };
   const Index size = network.concepts().size();
-  return assemble<Scalar>(size, size, cells, sum_repeats, threads);
+  return assemble<Scalar>(size, size, ends.count, cell, sum_repeats, threads);
 }
 
 }  // namespace detail
@@ -60,30 +83,26 @@ SparseValues<Scalar> associations(const Network& network, bool with_loops, int t
 template <Real Scalar = double>
 SparseMatrix<std::string, Feature, Scalar> concept_feature_matrix(
     const Network& network, const NetworkMatrixOptions& options = {}) {
-  // A key is the other concept's position, above the relation's, above the side's bit.
-  LabelIndex<std::uint64_t> keys;
-  const auto column = [&](Side side, std::uint64_t relation, std::uint64_t other) {
-    return static_cast<int>(keys.add(other << 32U | relation << 1U | static_cast<unsigned>(side)));
+  const detail::EdgeEnds ends(network);
+  const LabelIndex<>& concepts = network.concepts();
+  const auto other = [ends](Index i) { return ends.other(i); };
+  const auto role = [ends](Index i) { return 2 * ends.edge(i).relation + static_cast<int>(i % 2); };
+  const auto cols = detail::number_pairs(ends.count, other, concepts.size(), role,
+                                         2 * network.relations().size(), options.threads);
+  const auto cell = [ends, numbers = cols.numbers.data()](Index i) {
+    return detail::Cell{ends.own(i), numbers[i], ends.edge(i).weight};
   };
-  auto cells = detail::room_for_cells(2 * network.edge_count());
-  for (const auto& [source, relation, target, weight] : network.edges()) {
-    cells.push_back({source, column(Side::right, relation, target), weight});
-    cells.push_back({target, column(Side::left, relation, source), weight});
-  }
-  auto values = detail::assemble<Scalar>(network.concepts().size(), keys.size(), cells,
+  auto values = detail::assemble<Scalar>(concepts.size(), std::ssize(cols.firsts), ends.count, cell,
                                          detail::sum_repeats, options.threads);
   const detail::Survivors kept = detail::apply_cutoff(values, options.cutoff, options.threads);
 
-  std::vector<Feature> features;
-  features.reserve(kept.cols.size());
-  for (const Index col : kept.cols) {
-    const std::uint64_t key = keys[col];
-    features.push_back({static_cast<Side>(key & 1U),
-                        network.relations()[static_cast<std::uint32_t>(key) >> 1U],
-                        network.concepts()[static_cast<Index>(key >> 32U)]});
-  }
-  return {detail::surviving(network.concepts(), kept.rows),
-          LabelIndex<Feature>(std::move(features)), std::move(values)};
+  const auto feature = [&](Index col) {
+    const Index i = cols.firsts[col];
+    return Feature{i % 2 == 0 ? Side::right : Side::left,
+                   network.relations()[ends.edge(i).relation], concepts[ends.other(i)]};
+  };
+  return {detail::surviving(concepts, kept.rows),
+          detail::name_each(kept.cols, feature, options.threads), std::move(values)};
 }
 
 /// Concepts by concepts: symmetric, with one index for both sides. An edge adds its weight to
@@ -91,7 +110,7 @@ SparseMatrix<std::string, Feature, Scalar> concept_feature_matrix(
 template <Real Scalar = double>
 SparseMatrix<std::string, std::string, Scalar> association_matrix(
     const Network& network, const NetworkMatrixOptions& options = {}) {
-  auto values = detail::associations<Scalar>(network, /*with_loops=*/true, options.threads);
+  auto values = detail::associations<Scalar>(network, options.threads);
   const LabelIndex<> concepts = detail::surviving(
       network.concepts(), detail::apply_cutoff(values, options.cutoff, options.threads).rows);
   return {concepts, concepts, std::move(values)};
@@ -102,21 +121,25 @@ SparseMatrix<std::string, std::string, Scalar> association_matrix(
 template <Real Scalar = double>
 SparseMatrix<ConceptPair, std::string, Scalar> pair_relation_matrix(
     const Network& network, const NetworkMatrixOptions& options = {}) {
-  LabelIndex<std::pair<int, int>> ends;
-  auto cells = detail::room_for_cells(network.edge_count());
-  for (const auto& [source, relation, target, weight] : network.edges()) {
-    cells.push_back({static_cast<int>(ends.add({source, target})), relation, weight});
-  }
-  auto values = detail::assemble<Scalar>(ends.size(), network.relations().size(), cells,
-                                         detail::sum_repeats, options.threads);
+  const Network::Edge* edges = network.edges().data();
+  const LabelIndex<>& concepts = network.concepts();
+  detail::require_entries_fit(network.edge_count());
+  const auto source = [edges](Index i) { return edges[i].source; };
+  const auto target = [edges](Index i) { return edges[i].target; };
+  const auto rows = detail::number_pairs(network.edge_count(), source, concepts.size(), target,
+                                         concepts.size(), options.threads);
+  const auto cell = [edges, numbers = rows.numbers.data()](Index i) {
+    return detail::Cell{numbers[i], edges[i].relation, edges[i].weight};
+  };
+  auto values =
+      detail::assemble<Scalar>(std::ssize(rows.firsts), network.relations().size(),
+                               network.edge_count(), cell, detail::sum_repeats, options.threads);
   const detail::Survivors kept = detail::apply_cutoff(values, options.cutoff, options.threads);
 
-  std::vector<ConceptPair> pairs;
-  pairs.reserve(kept.rows.size());
-  for (const Index row : kept.rows) {
-    pairs.emplace_back(network.concepts()[ends[row].first], network.concepts()[ends[row].second]);
-  }
-  return {LabelIndex<ConceptPair>(std::move(pairs)),
+  const auto pair = [&](Index row) {
+    return ConceptPair(concepts[source(rows.firsts[row])], concepts[target(rows.firsts[row])]);
+  };
+  return {detail::name_each(kept.rows, pair, options.threads),
           detail::surviving(network.relations(), kept.cols), std::move(values)};
 }
 

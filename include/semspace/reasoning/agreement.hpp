@@ -1,19 +1,22 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <span>
-#include <utility>
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/huge_pages.hpp>
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/reasoning/detail/ordered_pairs.hpp>
 
 namespace semspace {
 
@@ -38,99 +41,80 @@ concept Predictor = requires(const P& predictions, const RowLabel& row, const Co
 
 namespace detail {
 
-struct Judged {
-  double rating;
-  double prediction;
-};
+/// A view's rows are lazy, and it is safe to read from many threads.
+template <class P, class RowLabel>
+concept LazyRows = requires(const P& view, const RowLabel& row) { view.row(row).to_dense(); };
 
 /// The predictions of a row, as a function of the column.
 template <class P, LabelType RowLabel>
 auto row_predictor(const P& predictions, const RowLabel& row) {
-  if constexpr (requires { predictions.row(row).to_dense(); }) {
-    return predictions.row(row);  // a view's is lazy, and does the row's part of the work once
+  if constexpr (LazyRows<P, RowLabel>) {
+    return predictions.row(row);  // which does the row's part of the work once
   } else {
     return [&](const auto& col) { return predictions(row, col); };
   }
 }
 
-/// Merge-sorts by prediction, and counts the pairs whose later member has the strictly higher one.
-inline std::int64_t sort_and_count_rises(std::span<Judged> all, std::span<Judged> spare) {
-  if (all.size() < 2) return 0;
-  const auto early = all.first(all.size() / 2);
-  const auto late = all.subspan(all.size() / 2);
-  std::int64_t rises = sort_and_count_rises(early, spare) + sort_and_count_rises(late, spare);
-  std::size_t lower = 0;
-  for (const Judged& judged : late) {
-    while (lower < early.size() && early[lower].prediction < judged.prediction) ++lower;
-    rises += static_cast<std::int64_t>(lower);
+/// Whether `held` contains each of `labels`.
+template <LabelType Label, class Labels>
+std::vector<bool> contained(const LabelIndex<Label>& labels, const Labels& held) {
+  if constexpr (std::same_as<Labels, LabelIndex<Label>>) {
+    if (labels == held) return std::vector<bool>(static_cast<std::size_t>(labels.size()), true);
   }
-  std::ranges::merge(early, late, spare.begin(), {}, &Judged::prediction, &Judged::prediction);
-  std::copy_n(spare.begin(), all.size(), all.begin());
-  return rises;
-}
-
-/// The pairs within each run of items that `same` takes for equal.
-template <std::predicate<Judged, Judged> Same>
-std::int64_t equal_pairs(std::span<const Judged> sorted, const Same& same) {
-  std::int64_t pairs = 0;
-  std::int64_t run = 0;
-  for (std::size_t i = 1; i < sorted.size(); ++i) {
-    run = same(sorted[i - 1], sorted[i]) ? run + 1 : 0;
-    pairs += run;
-  }
-  return pairs;
-}
-
-/// Knight's method for Kendall's tau.
-inline Agreement agreement_of(std::vector<Judged> all) {
-  // Within one rating the predictions fall, so that no pair of equal ratings counts as a rise.
-  std::ranges::sort(all, {}, [](Judged j) { return std::pair(j.rating, -j.prediction); });
-  const auto same_rating = [](Judged a, Judged b) { return a.rating == b.rating; };
-  const auto same_prediction = [](Judged a, Judged b) { return a.prediction == b.prediction; };
-  const auto same = [&](Judged a, Judged b) { return same_rating(a, b) && same_prediction(a, b); };
-  const std::int64_t n = std::ssize(all);
-  const std::int64_t pairs = n * (n - 1) / 2 - equal_pairs(all, same_rating);
-  if (pairs == 0) {
-    throw InvalidArgument("agreement needs two different ratings, but the " + number_text(n) +
-                          " rated cells that have a prediction do not hold two");
-  }
-  const std::int64_t tied_in_both = equal_pairs(all, same);
-  std::vector<Judged> spare(all.size());
-  const std::int64_t rises = sort_and_count_rises(all, spare);
-  return {.share = static_cast<double>(rises) / static_cast<double>(pairs),
-          .pairs = pairs,
-          .tied = equal_pairs(all, same_prediction) - tied_in_both,
-          .rated = n};
+  std::vector<bool> found;
+  found.reserve(static_cast<std::size_t>(labels.size()));
+  for (const Label& label : labels) found.push_back(held.contains(label));
+  return found;
 }
 
 }  // namespace detail
 
 /// How well `predictions` orders the stored cells of `ratings`, in O(n log n). Throws
-/// `InvalidArgument` on a NaN, or if no two usable ratings differ.
+/// `InvalidArgument` on a NaN, or if no two usable ratings differ. 0 threads is every core, but
+/// only a view is read from more than the caller's.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar, Predictor<RowLabel, ColLabel> P>
-Agreement agreement(const P& predictions, const SparseMatrix<RowLabel, ColLabel, Scalar>& ratings) {
-  std::vector<detail::Judged> all;
-  std::vector<bool> predicted;
-  for (const ColLabel& col : ratings.col_labels()) {
-    predicted.push_back(predictions.col_labels().contains(col));
-  }
-  for (Index i = 0; i < ratings.rows(); ++i) {
+Agreement agreement(const P& predictions, const SparseMatrix<RowLabel, ColLabel, Scalar>& ratings,
+                    int threads = 0) {
+  const auto has_row = detail::contained(ratings.row_labels(), predictions.row_labels());
+  const auto has_col = detail::contained(ratings.col_labels(), predictions.col_labels());
+  const auto usable = detail::entries_where(
+      ratings.values(), [&](Index row, Index col, Scalar) { return has_row[row] && has_col[col]; });
+  const Index count = usable.nonZeros();
+
+  detail::BulkVector<Scored<int>> rated(static_cast<std::size_t>(count));
+  detail::BulkVector<Scored<int>> predicted(rated.size());
+  const int* starts = usable.outerIndexPtr();
+  const auto predict_row = [&](Index i) {
     const RowLabel& row = ratings.row_labels()[i];
-    typename SparseValues<Scalar>::InnerIterator cell(ratings.values(), i);
-    if (!cell || !predictions.row_labels().contains(row)) continue;
-    for (const auto predict = detail::row_predictor(predictions, row); cell; ++cell) {
-      if (!predicted[cell.col()]) continue;
-      const ColLabel& col = ratings.col_labels()[cell.col()];
-      all.push_back({cell.value(), static_cast<double>(predict(col))});
-      if (std::isnan(cell.value()) || std::isnan(all.back().prediction)) {
+    const auto predict = detail::row_predictor(predictions, row);
+    for (int at = starts[i]; at < starts[i + 1]; ++at) {
+      const ColLabel& col = ratings.col_labels()[usable.innerIndexPtr()[at]];
+      rated[at] = {at, usable.valuePtr()[at]};
+      predicted[at] = {at, static_cast<double>(predict(col))};
+      if (std::isnan(rated[at].score) || std::isnan(predicted[at].score)) {
         throw InvalidArgument("the rating or the prediction of (" + label_text(row) + ", " +
                               label_text(col) + ") is NaN");
       }
     }
+  };
+  const int parts = detail::LazyRows<P, RowLabel> ? detail::threads_for(10 * count, threads) : 1;
+  detail::share_rows(usable.rows(), detail::running_total(starts), parts, [&](detail::Share share) {
+    for (Index i = share.begin; i < share.end; ++i) {
+      if (starts[i] < starts[i + 1]) predict_row(i);
+    }
+  });
+
+  const detail::OrderedPairs pairs = detail::count_ordered_pairs(rated, predicted, threads);
+  if (pairs.all == 0) {
+    throw InvalidArgument("agreement needs two different ratings, but the " +
+                          detail::number_text(count) +
+                          " rated cells that have a prediction do not hold two");
   }
-  Agreement result = detail::agreement_of(std::move(all));
-  result.skipped = ratings.entry_count() - result.rated;
-  return result;
+  return {.share = static_cast<double>(pairs.agreeing) / static_cast<double>(pairs.all),
+          .pairs = pairs.all,
+          .tied = pairs.tied,
+          .rated = count,
+          .skipped = ratings.entry_count() - count};
 }
 
 }  // namespace semspace

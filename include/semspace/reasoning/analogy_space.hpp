@@ -57,11 +57,11 @@ M weight_powers(const M& known, const Recipe& recipe) {
 
 }  // namespace detail
 
-/// The matrix whose SVD the recipe takes.
+/// The matrix whose SVD the recipe takes. 0 threads is every core.
 template <Sparse M>
-M prepare(const M& known, const Recipe& recipe) {
+M prepare(const M& known, const Recipe& recipe, int threads = 0) {
   const M weighted = detail::weight_powers(known, recipe);
-  return recipe.normalize ? normalize_all(weighted) : weighted;
+  return recipe.normalize ? normalize_all(weighted, threads) : weighted;
 }
 
 /// Known facts, their SVD and the recipe between them, kept together so that every answer uses the
@@ -75,8 +75,8 @@ class AnalogySpace {
 
   /// `factors` is the SVD of `prepare(known, recipe)`, and is cut to the recipe's axes. Throws
   /// `InvalidArgument` if its labels are not those of `known`.
-  AnalogySpace(const Matrix& known, const Recipe& recipe, const Factors& factors)
-      : AnalogySpace(known, detail::weight_powers(known, recipe), recipe, factors) {}
+  AnalogySpace(const Matrix& known, const Recipe& recipe, const Factors& factors, int threads = 0)
+      : AnalogySpace(known, detail::weight_powers(known, recipe), recipe, factors, threads) {}
 
   [[nodiscard]] const Matrix& known() const noexcept { return known_; }
   [[nodiscard]] const Recipe& recipe() const noexcept { return recipe_; }
@@ -110,7 +110,7 @@ class AnalogySpace {
                                      recipe_);
     if (recipe_.normalize) {
       const double norm = row.values().coeffs().matrix().template cast<double>().stableNorm();
-      row = detail::divide_entries(row, [&](Index, Index col) {
+      row = detail::divide_entries(row, 1, [&](Index, Index col) {
         // A feature whose known weights are all 0 says nothing.
         const double divisor = std::sqrt(norm) * std::sqrt(col_norms_[col]);
         return divisor > 0 ? divisor : std::numeric_limits<double>::infinity();
@@ -120,11 +120,12 @@ class AnalogySpace {
   }
 
  private:
-  AnalogySpace(Matrix known, const Matrix& weighted, const Recipe& recipe, const Factors& factors)
+  AnalogySpace(Matrix known, const Matrix& weighted, const Recipe& recipe, const Factors& factors,
+               int threads)
       : known_(std::move(known)),
         recipe_(recipe),
-        prepared_(recipe.normalize ? normalize_all(weighted) : weighted),
-        col_norms_(detail::norms_of<detail::Lines::cols>(weighted.values())),
+        prepared_(recipe.normalize ? normalize_all(weighted, threads) : weighted),
+        col_norms_(detail::norms_of<detail::Lines::cols>(weighted.values(), threads)),
         factors_(truncate(factors, recipe.axes)),
         predictions_(factors_.u, factors_.s.template cast<double>().array().pow(recipe.axis_power),
                      factors_.v) {

@@ -42,9 +42,7 @@ std::pair<M, ScalarOf<M>> weighted_total(std::span<const M> matrices,
   const std::size_t half = matrices.size() / 2;
   const auto a = weighted_total(matrices.first(half), weights.first(half), threads);
   const auto b = weighted_total(matrices.subspan(half), weights.subspan(half), threads);
-  const auto weighted = [u = a.second, v = b.second](const auto& x, const auto& y) {
-    return u * x + v * y;
-  };
+  const auto weighted = [u = a.second, v = b.second](Scalar x, Scalar y) { return u * x + v * y; };
   return {combine<Stored::in_either>(a.first, b.first, weighted, threads), 1};
 }
 
@@ -66,7 +64,7 @@ M blend(const std::vector<M>& matrices, const BlendOptions& options = {}) {
     if (!std::isfinite(weight)) throw InvalidArgument("a weight is " + detail::number_text(weight));
   }
   const auto [total, weight] = detail::weighted_total<M>(matrices, weights, options.threads);
-  return weight == 1 ? total : total * weight;
+  return weight == 1 ? total : product(total, weight, options.threads);
 }
 
 /// For `blend({a, b})`.

@@ -16,7 +16,8 @@ template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 AnalogySpace<RowLabel, ColLabel, Scalar> analogy_space(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& known, const Recipe& recipe = {},
     const SvdOptions& options = {}) {
-  return {known, recipe, svd(prepare(known, recipe), recipe.axes, options)};
+  return {known, recipe, svd(prepare(known, recipe, options.threads), recipe.axes, options),
+          options.threads};
 }
 
 }  // namespace semspace

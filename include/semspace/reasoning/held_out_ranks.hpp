@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <limits>
 #include <span>
 #include <vector>
-
-#include <Eigen/Core>
 
 #include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/detail/pack.hpp>
@@ -62,28 +59,32 @@ Index count_at_least(std::span<const Scalar> scores, Scalar bar) {
   });
 }
 
-/// Sets the ranks of one row's `wanted` columns, and spoils its `scores`.
+/// Sets the ranks of one row's `wanted` columns.
 template <Real Scalar>
-void rank_in_row(std::span<Scalar> scores, std::span<const int> wanted, std::span<const int> known,
-                 Index* ranks) {
+void rank_in_row(std::span<const Scalar> scores, std::span<const int> wanted,
+                 std::span<const int> known, Index* ranks) {
   std::vector<Scalar> bars;
   for (const int col : wanted) {
     if (!std::isfinite(scores[col])) throw InvalidArgument("a prediction to rank is not finite");
     bars.push_back(scores[col]);
   }
   std::ranges::sort(bars);
-  for (const auto cols : {wanted, known}) {
-    for (const int col : cols) scores[col] = -std::numeric_limits<Scalar>::infinity();
-  }
-  // A pass for each bar beats a search for each score, unless the bars are many.
-  if (bars.size() <= 32) {
-    for (const Scalar bar : bars) *ranks++ = 1 + count_at_least<Scalar>(scores, bar);
-    return;
-  }
-  // Each rival is counted at the highest bar that it reaches, and so for all below that too.
+  // Each score is counted at the highest bar that it reaches, and so for all below that too.
   std::fill_n(ranks, bars.size(), 0);
-  for (const Scalar score : scores) {
-    if (score >= bars.front()) ++ranks[std::ranges::upper_bound(bars, score) - bars.begin() - 1];
+  const auto count = [&](Scalar score, Index times) {
+    if (score >= bars.front())
+      ranks[std::ranges::upper_bound(bars, score) - bars.begin() - 1] += times;
+  };
+  if (bars.size() > 32) {
+    for (const Scalar score : scores) count(score, 1);
+  } else {  // a pass for each of a few bars beats a search for each score
+    for (Index i = std::ssize(bars), higher = 0; i-- > 0;) {
+      ranks[i] = count_at_least(scores, bars[i]) - higher;
+      higher += ranks[i];
+    }
+  }
+  for (const auto not_rivals : {wanted, known}) {
+    for (const int col : not_rivals) count(scores[col], -1);
   }
   Index rank = 1;
   for (std::size_t i = bars.size(); i-- > 0;) ranks[i] = rank += ranks[i];
@@ -115,10 +116,12 @@ HeldOutRanks rank_held_out(const ProductView<RowLabel, ColLabel, Scalar>& predic
 
   HeldOutRanks result{.ranks = std::vector<Index>(static_cast<std::size_t>(wanted.nonZeros())),
                       .skipped = held_out.entry_count() - wanted.nonZeros()};
-  // Each thread forms a band of rows at a time, in at most about 32 MB.
-  const Index band = std::clamp<Index>((Index{1} << 22U) / cols.size(), 1, 32);
   const int threads = detail::threads_for(std::ssize(rows) * cols.size(), options.threads);
-  const Index round = 4 * band * threads;
+  // Each thread forms a band of rows at a time: 30 MB of them, but enough to repay reading the
+  // right factor, and few enough that every thread has some.
+  const Index fit = std::clamp<Index>((30U << 20U) / sizeof(Scalar) / cols.size(), 16, 256);
+  const Index band = std::min(fit, (std::ssize(rows) + threads - 1) / threads);
+  const Index round = 2 * band * threads;
   for (Index done = 0; done < std::ssize(rows); done += round) {
     detail::continue_or_throw(options.progress, {"ranking", done, std::ssize(rows)});
     const Index count = std::min(round, std::ssize(rows) - done);
@@ -127,10 +130,9 @@ HeldOutRanks rank_held_out(const ProductView<RowLabel, ColLabel, Scalar>& predic
           std::span(rows).subspan(done + task * band, std::min(band, count - task * band));
       const auto scores =
           predictions.select_rows(predictions.row_labels().subset(some)).to_dense(1);
-      Eigen::RowVectorX<Scalar> line;
       for (Index i = 0; const Index row : some) {
-        line = scores.values().row(i++);
-        detail::rank_in_row(std::span(line.data(), line.size()), detail::stored_cols(wanted, row),
+        const std::span<const Scalar> line(scores.values().row(i++).data(), cols.size());
+        detail::rank_in_row(line, detail::stored_cols(wanted, row),
                             detail::stored_cols(seen.values(), row),
                             result.ranks.data() + wanted.outerIndexPtr()[row]);
       }

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <type_traits>
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/hash.hpp>
+#include <semspace/core/detail/huge_pages.hpp>
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
@@ -26,6 +31,7 @@ namespace semspace {
 struct HoldOutOptions {
   double share = 0.1;  ///< The chance that a fact goes to the test side.
   std::uint64_t seed = 1;
+  int threads = 0;  ///< 0 uses every core.
 };
 
 template <class Data>
@@ -45,11 +51,21 @@ inline auto test_lottery(const HoldOutOptions& options) {
 }
 
 template <LabelType Label>
-std::vector<std::uint64_t> label_hashes(const LabelIndex<Label>& labels) {
-  std::vector<std::uint64_t> hashes;
-  hashes.reserve(static_cast<std::size_t>(labels.size()));
-  for (const Label& label : labels) hashes.push_back(LabelTraits<Label>::hash(label));
+std::vector<std::uint64_t> label_hashes(const LabelIndex<Label>& labels, int threads) {
+  std::vector<std::uint64_t> hashes(static_cast<std::size_t>(labels.size()));
+  parallel_shares(labels.size(), threads, [&](Share share) {
+    for (Index i = share.begin; i < share.end; ++i) hashes[i] = LabelTraits<Label>::hash(labels[i]);
+  });
   return hashes;
+}
+
+/// `side(false)` and `side(true)`, made at the same time.
+template <std::invocable<bool> Make>
+auto both_sides(const Make& side, int threads) {
+  Split<std::invoke_result_t<Make, bool>> split;
+  parallel_tasks(2, std::min(threads, 2),
+                 [&](Index task) { (task == 0 ? split.train : split.test) = side(task == 1); });
+  return split;
 }
 
 }  // namespace detail
@@ -58,18 +74,25 @@ std::vector<std::uint64_t> label_hashes(const LabelIndex<Label>& labels) {
 /// no repeat or mirror image gives a test edge away.
 inline Split<Network> hold_out(const Network& network, const HoldOutOptions& options = {}) {
   const auto drawn = detail::test_lottery(options);
-  const auto concepts = detail::label_hashes(network.concepts());
-  const auto relations = detail::label_hashes(network.relations());
-  detail::Subnetwork train(network);
-  detail::Subnetwork test(network);
-  for (const Network::Edge& edge : network.edges()) {
-    const bool in_order = network.concepts()[edge.source] <= network.concepts()[edge.target];
-    const std::uint64_t ends =
-        detail::combine_hashes(concepts[in_order ? edge.source : edge.target],
-                               concepts[in_order ? edge.target : edge.source]);
-    (drawn(detail::combine_hashes(ends, relations[edge.relation])) ? test : train).add(edge);
-  }
-  return {std::move(train).build(), std::move(test).build()};
+  const int threads = detail::threads_for(network.edge_count(), options.threads);
+  const auto concepts = detail::label_hashes(network.concepts(), threads);
+  const auto relations = detail::label_hashes(network.relations(), 1);
+  const Network::Edge* edges = network.edges().data();
+  detail::BulkVector<char> is_test(network.edges().size());
+  detail::parallel_shares(network.edge_count(), threads, [&](detail::Share share) {
+    for (Index i = share.begin; i < share.end; ++i) {
+      const std::array ends{concepts[edges[i].source], concepts[edges[i].target]};
+      const bool turned = network.concepts()[edges[i].target] < network.concepts()[edges[i].source];
+      const std::uint64_t pair = detail::combine_hashes(ends[turned ? 1 : 0], ends[turned ? 0 : 1]);
+      is_test[i] =
+          static_cast<char>(drawn(detail::combine_hashes(pair, relations[edges[i].relation])));
+    }
+  });
+  const auto side = [&](bool test) {
+    return detail::subnetwork(
+        network, [&](const Network::Edge& edge) { return test == (is_test[&edge - edges] != 0); });
+  };
+  return detail::both_sides(side, threads);
 }
 
 /// Splits the stored cells; both sides keep every label. For a network's matrix split the network
@@ -77,15 +100,16 @@ inline Split<Network> hold_out(const Network& network, const HoldOutOptions& opt
 template <Sparse M>
 Split<M> hold_out(const M& a, const HoldOutOptions& options = {}) {
   const auto drawn = detail::test_lottery(options);
-  const auto rows = detail::label_hashes(a.row_labels());
-  const auto cols = detail::label_hashes(a.col_labels());
+  const int threads = detail::threads_for(a.entry_count(), options.threads);
+  const auto rows = detail::label_hashes(a.row_labels(), threads);
+  const auto cols = detail::label_hashes(a.col_labels(), threads);
   const auto side = [&](bool test) -> M {
     const auto keep = [&](Index row, Index col, ScalarOf<M>) {
       return test == drawn(detail::combine_hashes(rows[row], cols[col]));
     };
     return {a.row_labels(), a.col_labels(), detail::entries_where(a.values(), keep)};
   };
-  return {side(false), side(true)};
+  return detail::both_sides(side, threads);
 }
 
 }  // namespace semspace

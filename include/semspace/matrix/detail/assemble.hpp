@@ -58,26 +58,27 @@ class RowMerger {
   std::vector<RowEntry> entries_;
 };
 
-/// Compresses cells that come in any order. `merge(row, repeats)` gives the one value for the
-/// entries, in order of arrival, of a cell that comes more than once. Stored zeros stay stored.
-template <Real Scalar, std::invocable<Index, std::span<const RowEntry>> Merge>
-SparseValues<Scalar> assemble(Index rows, Index cols, std::span<const Cell> cells,
-                              const Merge& merge, int threads = 0) {
-  threads = threads_for(std::ssize(cells), threads);
+/// Compresses `cell(0)` to `cell(count - 1)`, which come in any order. `merge(row, repeats)` gives
+/// the one value for the entries, in order of arrival, of a cell that comes more than once. Stored
+/// zeros stay stored.
+template <Real Scalar, std::invocable<Index> CellAt,
+          std::invocable<Index, std::span<const RowEntry>> Merge>
+SparseValues<Scalar> assemble(Index rows, Index cols, Index count, const CellAt& cell,
+                              const Merge& merge, int threads) {
+  threads = threads_for(count, threads);
   // The work is done within the result, since fresh memory costs as much as the sorting.
-  auto result = uninitialized_sparse<Scalar>(rows, cols, std::ssize(cells));
+  auto result = uninitialized_sparse<Scalar>(rows, cols, count);
   int* const starts = result.outerIndexPtr();
   int* const inner = result.innerIndexPtr();
   constexpr bool in_double = std::same_as<Scalar, double>;
-  BulkVector<double> doubles(in_double ? 0 : cells.size());
+  BulkVector<double> doubles(in_double ? 0 : static_cast<std::size_t>(count));
   double* values = doubles.data();
   if constexpr (in_double) values = result.valuePtr();
-  const auto row_of = [cells](Index i) { return cells[i].row; };
-  const auto read = [cells](Share share, const auto& put) {
-    for (Index i = share.begin; i < share.end; ++i) put(i, cells[i].col, cells[i].value);
+  const auto row_of = [cell](Index i) { return cell(i).row; };
+  const auto read = [cell](Share share, const auto& put) {
+    for (Index i = share.begin; i < share.end; ++i) put(i, cell(i).col, cell(i).value);
   };
-  group_by_row(std::ssize(cells), row_of, read, std::span(starts, rows + 1), inner, values,
-               threads);
+  group_by_row(count, row_of, read, std::span(starts, rows + 1), inner, values, threads);
 
   // Long rows cost more for each entry, so there are more runs of rows than threads.
   const int runs = threads == 1 ? 1 : 8 * threads;
@@ -103,6 +104,13 @@ SparseValues<Scalar> assemble(Index rows, Index cols, std::span<const Cell> cell
   starts[rows] = kept;
   trim_entries(result);
   return result;
+}
+
+template <Real Scalar, std::invocable<Index, std::span<const RowEntry>> Merge>
+SparseValues<Scalar> assemble(Index rows, Index cols, std::span<const Cell> cells,
+                              const Merge& merge, int threads = 0) {
+  const auto cell = [cells](Index i) { return cells[i]; };
+  return assemble<Scalar>(rows, cols, std::ssize(cells), cell, merge, threads);
 }
 
 /// The usual `merge`.

@@ -18,8 +18,7 @@
 #include <semspace/matrix/stored_matrix.hpp>
 #include <semspace/matrix/vector.hpp>
 
-// An operation on the cells of two operands, over the union of their labels. It must take two
-// numbers or two Eigen arrays.
+// An operation on the cells of two operands, over the union of their labels.
 
 namespace semspace::detail {
 
@@ -71,9 +70,8 @@ M combine(const M& a, const M& b, const Operation& operation, int threads) {
   const Union cols(a.col_labels(), b.col_labels());
   const M right = on_unions(b, rows, cols, threads);
   const auto cell_by_cell = [&](const M& left) -> M {
-    const auto& x = left.values();
     return {rows.labels, cols.labels,
-            with_values(x, operation(stored_values(x), stored_values(right.values())))};
+            map_values<ScalarOf<M>>(threads, operation, left.values(), right.values())};
   };
   if constexpr (Sparse<M>) {
     const bool same_shape = a.rows() == right.rows() && a.cols() == right.cols();
@@ -89,13 +87,13 @@ template <LabelType Label, Real Scalar, class Operation>
 Vector<Label, Scalar> combine(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b,
                               const Operation& operation) {
   if (a.labels() == b.labels()) {
-    return {a.labels(), operation(a.values().array(), b.values().array())};
+    return {a.labels(), map_values<Scalar>(1, operation, a.values(), b.values())};
   }
   const Union all(a.labels(), b.labels());
   Eigen::VectorX<Scalar> left = Eigen::VectorX<Scalar>::Zero(all.labels.size());
   left.head(a.size()) = a.values();
   const auto right = all.in_second.empty() ? b.values() : gather(b.values(), all.in_second);
-  return {all.labels, operation(left.array(), right.array())};
+  return {all.labels, map_values<Scalar>(1, operation, left, right)};
 }
 
 }  // namespace semspace::detail

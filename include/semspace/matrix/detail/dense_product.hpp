@@ -12,6 +12,7 @@
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/dense_transpose.hpp>
+#include <semspace/matrix/detail/line_sums.hpp>
 #include <semspace/matrix/detail/sparse_transpose.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
@@ -99,10 +100,10 @@ DenseValues<Scalar> multiply(const SparseValues<Scalar>& a, const DenseValues<Sc
   return c;
 }
 
-/// y += x' A, touching only the rows of A that have a weight in x.
+/// y += x' A over some rows of A, touching only those that have a weight in x.
 template <Real Scalar>
-void add_weighted_rows(const Scalar* x, const SparseValues<Scalar>& a, Scalar* y) {
-  for (Index row = 0; row < a.rows(); ++row) {
+void add_weighted_rows(const Scalar* x, const SparseValues<Scalar>& a, Share rows, Scalar* y) {
+  for (Index row = rows.begin; row < rows.end; ++row) {
     const Scalar weight = x[row];
     if (weight == 0) continue;
     for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
@@ -122,7 +123,7 @@ DenseValues<Scalar> multiply(const DenseValues<Scalar>& a, const SparseValues<Sc
   parallel_shares(c.rows(), threads_for(c.rows() * b.nonZeros(), threads), [&](Share share) {
     for (Index row = share.begin; row < share.end; ++row) {
       c.row(row).setZero();
-      add_weighted_rows(panel_of(a).row(row), b, panel_of(c).row(row));
+      add_weighted_rows(panel_of(a).row(row), b, {0, 0, b.rows()}, panel_of(c).row(row));
     }
   });
   return c;
@@ -159,19 +160,24 @@ Eigen::VectorX<Scalar> multiply(const DenseValues<Scalar>& a, const Eigen::Vecto
 
 /// x' A.
 template <Real Scalar>
-Eigen::VectorX<Scalar> multiply(const Eigen::VectorX<Scalar>& x, const SparseValues<Scalar>& a) {
-  Eigen::VectorX<Scalar> y = Eigen::VectorX<Scalar>::Zero(a.cols());
-  add_weighted_rows(x.data(), a, y.data());
-  return y;
+Eigen::VectorX<Scalar> multiply(const Eigen::VectorX<Scalar>& x, const SparseValues<Scalar>& a,
+                                int threads) {
+  return total_of_parts<Scalar>(
+      a.rows(), a.cols(), running_total(a.outerIndexPtr()), threads,
+      [&](Share share, Scalar* y) { add_weighted_rows(x.data(), a, share, y); });
 }
 
 /// x' A.
 template <Real Scalar>
-Eigen::VectorX<Scalar> multiply(const Eigen::VectorX<Scalar>& x, const DenseValues<Scalar>& a) {
-  Eigen::VectorX<Scalar> y = Eigen::VectorX<Scalar>::Zero(a.cols());
-  add_product<Scalar>({x.data(), 1, x.size(), x.size()}, panel_of(a),
-                      {y.data(), 1, y.size(), y.size()});
-  return y;
+Eigen::VectorX<Scalar> multiply(const Eigen::VectorX<Scalar>& x, const DenseValues<Scalar>& a,
+                                int threads) {
+  const auto work_before = [&](Index row) { return row * a.cols() / 8; };
+  return total_of_parts<Scalar>(
+      a.rows(), a.cols(), work_before, threads, [&](Share share, Scalar* y) {
+        add_product<Scalar>({x.data() + share.begin, 1, share.size(), share.size()},
+                            panel_of(a).middle_rows(share.begin, share.size()),
+                            {y, 1, a.cols(), a.cols()});
+      });
 }
 
 }  // namespace semspace::detail

@@ -26,9 +26,10 @@ inline Eigen::VectorXd damped_means(Eigen::VectorXd sums, const Eigen::VectorXi&
 
 /// The shifts of one side alone.
 template <Lines lines, Real Scalar>
-Eigen::VectorXd fit_shifts(const SparseValues<Scalar>& a, double mean, double damping) {
-  const auto departure = [&](Index, Index, double value) { return value - mean; };
-  return damped_means(line_sums<lines>(a, departure), line_sizes<lines>(a), damping);
+Eigen::VectorXd fit_shifts(const SparseValues<Scalar>& a, double mean, double damping,
+                           int threads) {
+  const auto departure = [mean](Index, Index, double value) { return value - mean; };
+  return damped_means(line_sums<lines>(a, threads, departure), line_sizes<lines>(a), damping);
 }
 
 /// Without damping, the rows of a connected part can gain what its columns lose. This moves `y` so
@@ -61,7 +62,7 @@ void fit_both_shifts(const SparseValues<Scalar>& a, double mean, double damping,
     const auto rest = [&](Index, Index member, double value) {
       return value - mean - member_shifts[member];
     };
-    group_shifts = damped_means(line_sums<groups>(a, rest), sizes, damping);
+    group_shifts = damped_means(line_sums<groups>(a, threads, rest), sizes, damping);
   };
   const auto for_each_cell = [&](const auto& visit) { for_each_crossing<groups>(a, visit); };
   const ShiftSystem system(sizes, counts, for_each_cell, damping, threads);
@@ -72,10 +73,11 @@ void fit_both_shifts(const SparseValues<Scalar>& a, double mean, double damping,
   };
   constexpr double tolerance = std::same_as<Scalar, float> ? 1e-7 : 1e-10;
   const double allowed = tolerance * tolerance * (departures / unit).square().sum();
-  member_shifts = unit * system.solve(line_sums<members>(a, rest) / unit, allowed);
+  member_shifts = unit * system.solve(line_sums<members>(a, threads, rest) / unit, allowed);
   if (damping == 0) {
-    const auto departure = [&](Index, Index, double value) { return value - mean; };
-    share_evenly(member_shifts, system.components(), counts, line_sums<members>(a, departure));
+    const auto departure = [mean](Index, Index, double value) { return value - mean; };
+    share_evenly(member_shifts, system.components(), counts,
+                 line_sums<members>(a, threads, departure));
   }
   fit_groups();
 }

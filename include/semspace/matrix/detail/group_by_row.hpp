@@ -17,7 +17,7 @@ namespace semspace::detail {
 ///
 /// Cell i is in `row_of(i)`, and `read(share, put)` calls `put(i, col, value)` for each cell of the
 /// share in order. `starts[0]` must be 0.
-template <Real Value, std::invocable<Index> RowOf, class Read>
+template <class Value, std::invocable<Index> RowOf, class Read>
 void group_by_row(Index count, const RowOf& row_of, const Read& read, std::span<int> starts,
                   int* cols, Value* values, int threads) {
   const Index rows = std::ssize(starts) - 1;
