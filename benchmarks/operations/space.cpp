@@ -124,6 +124,12 @@ void time_views(const bench::Timer& timer, const Words<Scalar>& words) {
   timer.time("`top_each`", bytes, [&] { return view.top_each(labels, 10); });
   timer.time("`row().to_dense`", bytes, [&] { return view.row("ne").to_dense(); });
 
+  const ss::ProductView<std::string, std::string, Scalar> shifted(
+      f.u, f.s.template cast<double>(), f.v,
+      {.cols = words.values().col(0).template cast<double>()});
+  benchmark::DoNotOptimize(shifted.top_each(labels, 10));
+  timer.time("`row().top` with shifts", bytes, [&] { return shifted.row("ne").top(10); });
+
   const auto tenth = every_tenth(words.labels(), words.size() / 10);
   timer.time("`select_rows`, a tenth", bytes / 10, [&] { return view.select_rows(tenth); });
   timer.time("`filter_rows`, 2%", bytes / 44, [&] { return view.filter_rows(is_rare); });

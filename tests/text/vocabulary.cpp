@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <semspace/core/random.hpp>
 #include <semspace/core/strings.hpp>
 #include <semspace/text/vocabulary.hpp>
 
@@ -61,4 +63,20 @@ TEST_CASE("Words that differ in one byte, or only in length, are told apart") {
   }
   const auto vocabulary = ss::build_vocabulary(ss::make_corpus(Sentences{tokens, tokens}));
   CHECK(vocabulary.counts() == std::vector<std::int64_t>(tokens.size(), 2));
+}
+
+TEST_CASE("Equally frequent words are in the order of their bytes, however they begin") {
+  ss::Random random(5);
+  std::map<std::string, int> counts;
+  std::vector<std::string> tokens(9000);
+  for (std::string& token : tokens) {
+    for (auto left = random.below(9); left >= 0; --left) token += "a\0\xe9"[random.below(3)];
+    ++counts[token];
+  }
+  std::vector<std::string> expected;
+  expected.reserve(counts.size());
+  for (const auto& entry : counts) expected.push_back(entry.first);
+  std::ranges::stable_sort(expected, {}, [&](const std::string& word) { return -counts[word]; });
+  CHECK(ss::build_vocabulary(ss::make_corpus(std::vector<std::vector<std::string>>{tokens}))
+            .words() == ss::LabelIndex<>(expected));
 }

@@ -104,6 +104,8 @@ def views(vectors, labels):
     yield from batch("`row_for().top`", vectors, row[None])
     yield from batch("`top_each`", vectors, vectors[:1000:10] * s)
     yield "`row().to_dense`", "NumPy", lambda: vectors @ row
+    shifts = vectors[:, 0].copy()
+    yield "`row().top` with shifts", "NumPy", lambda: top(vectors @ row + shifts)
     yield "`select_rows`, a tenth", "NumPy", lambda: vectors[[at[label] for label in tenth]]
     yield "`filter_rows`, 2%", "NumPy", lambda: vectors[
         [i for i, label in enumerate(labels) if label.startswith("te")]

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cmath>
+#include <Eigen/Core>
 
-#include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
@@ -22,10 +21,10 @@ SparseMatrix<RowLabel, ColLabel, Result> ppmi_of_shares(
   transfer::require_same(ranks, "the column labels", fingerprint(counts.col_labels()));
   transfer::require_same(ranks, "smoothing or shift",
                          fingerprint({options.smoothing, options.shift}));
-  CountSums sums = count_sums(counts);
-  transfer::sum_on_first(ranks, transfer::elements(sums.cols));
-  transfer::broadcast(ranks, transfer::elements(sums.cols));
-  if (!std::isfinite(sums.cols.sum())) throw InvalidArgument("the sum of the counts overflows");
+  Eigen::ArrayXd sums = col_counts(counts);
+  transfer::sum_on_first(ranks, transfer::elements(sums));
+  transfer::broadcast(ranks, transfer::elements(sums));
+  require_finite_total(sums);
   return {counts.row_labels(), counts.col_labels(),
           ppmi_values<Result>(counts.values(), sums, options)};
 }

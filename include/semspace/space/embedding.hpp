@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -54,7 +55,9 @@ class Embedding {
   /// Shares the matrix's labels and values, which stay as they are: nothing is normalised.
   /// Reads them once. Throws `InvalidArgument`, naming the label, on a NaN or an infinity.
   explicit Embedding(const DenseMatrix<Label, Axis, Scalar>& vectors, int threads = 0)
-      : labels_(vectors.row_labels()), rows_(detail::cosine_rows(vectors, threads)) {}
+      : labels_(vectors.row_labels()),
+        rows_(vectors.shared_values(),
+              detail::cosine_divisors<Label>(labels_, vectors.values(), threads)) {}
 
   /// Also throws `InvalidArgument` unless there is one label for each row.
   Embedding(LabelIndex<Label> labels, Values values, int threads = 0)
@@ -196,25 +199,33 @@ class Embedding {
   /// not finite or of the wrong size.
   template <Coordinates Point>
   void add(LabelView<Label> label, const Point& vector) {
-    const Eigen::VectorXd row = detail::checked_vector(vector, vector.size());
-    add(Embedding(LabelIndex<Label>{Label(label)}, row.transpose().cast<Scalar>(), 1));
+    const Label own(label);
+    const Values row =
+        detail::checked_vector(vector, vector.size()).transpose().template cast<Scalar>();
+    require_room({&own, 1}, row.cols());
+    rows_.append(row, detail::cosine_divisors<Label>({&own, 1}, row, 1));
+    labels_.add(own);
   }
 
   /// Appends all the vectors of `more`, on the same terms.
   void add(const Embedding& more) {
     if (more.size() == 0) return;
-    if (size() > 0 || dimensions() > 0) {
-      detail::require_count("dimensions", more.dimensions(), dimensions());
-    }
-    for (const Label& label : more.labels()) {
-      if (contains(label))
-        throw InvalidArgument('"' + label_text(label) + "\" already has a vector");
-    }
+    require_room(more.labels(), more.dimensions());
     rows_.append(more.rows_);
     for (const Label& label : more.labels()) labels_.add(label);
   }
 
  private:
+  void require_room(std::span<const Label> added, Index added_dimensions) const {
+    if (size() > 0 || dimensions() > 0) {
+      detail::require_count("dimensions", added_dimensions, dimensions());
+    }
+    for (const Label& label : added) {
+      if (!contains(label)) continue;
+      throw InvalidArgument('"' + label_text(label) + "\" already has a vector");
+    }
+  }
+
   [[nodiscard]] detail::LinearQuestion like_mix(const Mix<Label>& mix) const {
     if (mix.empty()) throw InvalidArgument("expected at least one label, but found none");
     Ranking<Index> members;

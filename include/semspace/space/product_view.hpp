@@ -174,9 +174,11 @@ class ProductView {
   using Left = detail::Factor<RowLabel, Scalar>;
   using Right = detail::Factor<ColLabel, Scalar>;
 
-  [[nodiscard]] detail::LinearQuestion ask(const Eigen::VectorXd& point, double divisor,
+  [[nodiscard]] detail::LinearQuestion ask(Eigen::VectorXd point, double divisor,
                                            double shift) const {
-    return {.probes = {detail::Probe{(point / divisor).cwiseProduct(weights_)}},
+    if (divisor != 1) point /= divisor;
+    point.array() *= weights_.array();
+    return {.probes = {detail::Probe{std::move(point)}},
             .limit = lengths_ ? 1 : detail::unlimited,
             .offset = shift,
             .shifts = right_.shifts ? right_.shifts->data() : nullptr};

@@ -41,7 +41,8 @@ ProductView<Label, Label, Scalar> cosine_view(const DenseMatrix<Label, Axis, Sca
   double unit = std::numeric_limits<double>::min();
   for (const double scale : scales) unit = std::max(unit, std::abs(scale));
   scales /= unit;
-  std::vector<double> divisors = checked_lengths(vectors, scales, options.threads);
+  std::vector<double> divisors =
+      checked_lengths<Label>(vectors.row_labels(), vectors.values(), scales, options.threads);
   const LengthRule rule{.floor = options.min_length / unit,
                         .noise = divisors.empty() ? 0 : noise * std::ranges::max(divisors)};
   for (double& length : divisors) length = rule.divisor(length);

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <semspace/core/detail/text_bytes.hpp>
+#include <semspace/core/strings.hpp>
 #include <semspace/text/detail/white_space.hpp>
 #include <semspace/text/tokenizer.hpp>
 
@@ -92,23 +93,29 @@ struct PackedTokens {
   static constexpr char escape = '\x1e';
 
   static void pack(std::string_view token, std::string& line) {
+    std::size_t at = line.size();
+    line.resize(at + 2 * token.size() + 1);
+    char* const out = line.data();
     for (const char c : token) {
       const bool special = c == '\n' || c == end || c == escape;
-      if (special) line += escape;
-      line += special ? static_cast<char>(c + 1) : c;
+      if (special) out[at++] = escape;
+      out[at++] = special ? static_cast<char>(c + 1) : c;
     }
-    line += end;
+    out[at++] = end;
+    line.resize(at);
   }
 
   void operator()(std::string_view line, const TokenSink& emit) const {
-    std::string token;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-      if (line[at] == end) {
-        emit(token);
-        token.clear();
-      } else {
-        token += line[at] == escape ? static_cast<char>(line[++at] - 1) : line[at];
+    const bool escaped = line.find(escape) != std::string_view::npos;
+    std::string plain;
+    while (!line.empty()) {
+      const std::string_view token = take_until(line, end);
+      plain.clear();
+      for (std::size_t at = 0; escaped && at < token.size(); ++at) {
+        const bool pair = token[at] == escape && at + 1 < token.size();
+        plain += pair ? static_cast<char>(token[++at] - 1) : token[at];
       }
+      emit(escaped ? plain : token);
     }
   }
 };

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <cmath>
-#include <string>
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
 #include <vector>
 
 #include <Eigen/Core>
@@ -12,6 +14,7 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/text/detail/count_sums.hpp>
+#include <semspace/text/detail/logarithm.hpp>
 #include <semspace/text/detail/sparse_rows.hpp>
 
 namespace semspace {
@@ -37,35 +40,44 @@ inline void check_options(const PpmiOptions& options) {
                         number_text(options.smoothing));
 }
 
+/// `col_sums` may also cover rows that are held elsewhere.
 template <Real Result, Real Scalar>
-SparseValues<Result> ppmi_values(const SparseValues<Scalar>& counts, const CountSums& sums,
+SparseValues<Result> ppmi_values(const SparseValues<Scalar>& counts, const Eigen::ArrayXd& col_sums,
                                  const PpmiOptions& options) {
-  const Eigen::ArrayXd smoothed = sums.cols.pow(options.smoothing);
+  using Entry = typename SparseValues<Scalar>::InnerIterator;
+  const Eigen::ArrayXd smoothed = col_sums.pow(options.smoothing);
   const Eigen::ArrayXd per_context = smoothed.sum() / (smoothed * options.shift);
-  const auto for_each_positive = [&](Index row, const auto& visit) {
-    // Rounding must not turn the ratio of two independent words, which is 1, into an entry.
-    constexpr double least_ratio = 1 + 1e-13;
-    const double per_word = 1 / sums.rows[row];
-    for (typename SparseValues<Scalar>::InnerIterator entry(counts, row); entry; ++entry) {
-      const double ratio = entry.value() * per_word * per_context[entry.col()];
-      visit(entry.index(), ratio, ratio > least_ratio);
-    }
+  Eigen::ArrayXd per_word(counts.rows());
+  const auto ratio_of = [&](const Entry& entry) {
+    return entry.value() * per_word[entry.row()] * per_context[entry.col()];
   };
+  // Rounding must not turn the ratio of two independent words, which is 1, into an entry.
+  const auto is_positive = [](double ratio) { return ratio > 1 + 1e-13; };
 
   std::vector<int> sizes(counts.rows());
   for_each_filled_row(counts, options.threads, [&](Index row) {
+    const int* const start = counts.outerIndexPtr() + row;
+    per_word[row] =
+        1 / counts.coeffs().segment(start[0], start[1] - start[0]).template cast<double>().sum();
     int size = 0;
-    for_each_positive(row, [&](int, double, bool positive) { size += positive ? 1 : 0; });
+    for (Entry entry(counts, row); entry; ++entry) size += is_positive(ratio_of(entry)) ? 1 : 0;
     sizes[row] = size;
   });
   auto result = allocate_rows<Result>(sizes, counts.cols());
   for_each_filled_row(result, options.threads, [&](Index row) {
-    int at = result.outerIndexPtr()[row];
-    for_each_positive(row, [&](int col, double ratio, bool positive) {
-      if (!positive) return;
-      result.innerIndexPtr()[at] = col;
-      result.valuePtr()[at++] = static_cast<Result>(std::log(ratio));
-    });
+    std::array<double, 256> buffer;  // NOLINT(*-member-init): filled before it is read
+    Entry entry(counts, row);
+    for (Index at = result.outerIndexPtr()[row], end = at + sizes[row]; at < end;) {
+      const auto ratios = std::span(buffer).first(std::min<std::size_t>(buffer.size(), end - at));
+      int* const cols = result.innerIndexPtr() + at;
+      for (std::size_t kept = 0; kept < ratios.size(); ++entry) {  // with no branch to guess
+        cols[kept] = entry.index();
+        ratios[kept] = ratio_of(entry);
+        kept += is_positive(ratios[kept]) ? 1 : 0;
+      }
+      take_logarithms(ratios);
+      for (const double pmi : ratios) result.valuePtr()[at++] = static_cast<Result>(pmi);
+    }
   });
   return result;
 }
@@ -84,7 +96,7 @@ SparseMatrix<RowLabel, ColLabel, Scalar> ppmi(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& counts, const PpmiOptions& options = {}) {
   detail::check_options(options);
   return {counts.row_labels(), counts.col_labels(),
-          detail::ppmi_values<Scalar>(counts.values(), detail::count_sums(counts), options)};
+          detail::ppmi_values<Scalar>(counts.values(), detail::col_counts(counts), options)};
 }
 
 }  // namespace semspace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <string>
@@ -15,10 +16,11 @@
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/gather.hpp>
-#include <semspace/matrix/normalize.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/matrix/vector.hpp>
+#include <semspace/space/detail/exact.hpp>
 #include <semspace/text/detail/count_sums.hpp>
+#include <semspace/text/detail/logarithm.hpp>
 
 namespace semspace {
 
@@ -37,6 +39,21 @@ struct WeightedText {
   Index known_words = 0;
   Index unknown_words = 0;  ///< Tokens that are not among the terms, and were skipped.
 };
+
+namespace detail {
+
+/// ln(1 + count). Nearly all counts are small whole numbers, for which it is looked up.
+inline double log_of_next(double count) {
+  static const auto known = [] {
+    std::array<double, 64> logs{};
+    for (double whole = 0; double& log : logs) log = std::log1p(whole++);
+    return logs;
+  }();
+  const auto whole = static_cast<int>(std::min(count, known.size() - 1.0));
+  return whole == count ? known[whole] : std::log1p(count);
+}
+
+}  // namespace detail
 
 /// What a weighting has learned from a collection, so that later texts are weighted alike.
 class TermWeights {
@@ -62,13 +79,10 @@ class TermWeights {
   template <LabelType Label, Real Scalar>
   [[nodiscard]] SparseMatrix<Label, std::string, Scalar> apply(
       const SparseMatrix<Label, std::string, Scalar>& counts) const {
-    detail::count_sums(counts);  // for its checks
-    const auto weigh = [this](Index, Index term, Scalar count) { return weight(term, count); };
-    auto values = counts.col_labels() == terms()
-                      ? detail::map_entries<Scalar>(counts.values(), weigh)
-                      : detail::map_entries<Scalar>(on_own_terms(counts), weigh);
-    return normalize_rows(
-        SparseMatrix<Label, std::string, Scalar>(counts.row_labels(), terms(), std::move(values)));
+    detail::require_counts(counts);
+    return {counts.row_labels(), terms(),
+            counts.col_labels() == terms() ? weigh_rows(counts.values())
+                                           : weigh_rows(on_own_terms(counts))};
   }
 
   /// Weights one text, in time that depends only on its length.
@@ -93,8 +107,31 @@ class TermWeights {
 
  private:
   [[nodiscard]] double weight(Index term, double count) const {
-    const double local = weighting_ == TermWeighting::tf_idf ? count : std::log1p(count);
+    const double local = weighting_ == TermWeighting::tf_idf ? count : detail::log_of_next(count);
     return local * global_.values()[term];
+  }
+
+  template <Real Scalar>
+  [[nodiscard]] SparseValues<Scalar> weigh_rows(const SparseValues<Scalar>& counts) const {
+    auto result = detail::same_cells<Scalar>(counts);
+    Eigen::VectorXd buffer(counts.cols());
+    for (Index row = 0; row < counts.rows(); ++row) {
+      const Index first = counts.outerIndexPtr()[row];
+      auto weights = buffer.head(counts.outerIndexPtr()[row + 1] - first);
+      double squares = 0;
+      for (Index i = 0; i < weights.size(); ++i) {
+        const double own = weight(counts.innerIndexPtr()[first + i], counts.valuePtr()[first + i]);
+        weights[i] = own;
+        squares += own * own;
+      }
+      if (!detail::is_sound(squares)) {
+        if (const double length = detail::length_of(weights); length > 0) weights /= length;
+        squares = 1;
+      }
+      result.coeffs().segment(first, weights.size()) =
+          (weights * (1 / std::sqrt(squares))).template cast<Scalar>();
+    }
+    return result;
   }
 
   template <LabelType Label, Real Scalar>
@@ -116,23 +153,22 @@ class TermWeights {
 template <LabelType Label, Real Scalar>
 TermWeights fit_term_weights(const SparseMatrix<Label, std::string, Scalar>& counts,
                              TermWeighting weighting) {
-  const Eigen::ArrayXd totals = detail::count_sums(counts).cols;
-  const auto sum_by_term = [&](const auto& of_share) {
-    Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(counts.cols());
-    for (Index at = 0; at < counts.entry_count(); ++at) {
-      const double count = counts.values().valuePtr()[at];
-      const int term = counts.values().innerIndexPtr()[at];
-      if (count > 0) sums[term] += of_share(count / totals[term]);
-    }
-    return sums;
-  };
-
+  detail::require_counts(counts);
   const auto documents = static_cast<double>(counts.rows());
   Eigen::ArrayXd global = Eigen::ArrayXd::Ones(counts.cols());
   if (weighting == TermWeighting::tf_idf) {
-    global += ((1 + documents) / (1 + sum_by_term([](double) { return 1.0; }))).log();
+    global += detail::sum_by_col(counts.values(), [](double n) { return n > 0 ? 1.0 : 0.0; });
+    global = (1 + documents) / global;
+    detail::take_logarithms({global.data(), global.data() + global.size()});
+    global += 1;
   } else if (documents > 1) {
-    global -= sum_by_term([](double p) { return -p * std::log(p); }) / std::log(documents);
+    // With the total T of the counts n, H = ln T - sum(n ln n) / T.
+    const Eigen::ArrayXd totals = detail::col_counts(counts);
+    const Eigen::ArrayXd sums = detail::sum_by_col(counts.values(), [](double n) {
+      if (n >= 1) return n * detail::log_of_next(n - 1);
+      return n > 0 ? n * std::log(n) : 0;
+    });
+    global -= (totals > 0).select(totals.log() - sums / totals, 0.0) / std::log(documents);
     // What rounding leaves of an evenly spread term would be scaled up in a text of no other.
     global = (global < 1e-9).select(0.0, global);
   }

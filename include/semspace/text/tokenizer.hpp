@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
+#include <cstddef>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -38,6 +40,7 @@ struct WhitespaceTokenizer {
 template <Tokenizer Split = WhitespaceTokenizer>
 std::vector<std::string> tokenize(std::string_view text, const Split& tokenizer = {}) {
   std::vector<std::string> tokens;
+  tokens.reserve(std::min<std::size_t>(text.size() / 4, 256));
   const TokenSink keep = [&](std::string_view token) {
     if (!token.empty()) tokens.emplace_back(token);
   };

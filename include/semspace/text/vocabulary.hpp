@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,9 +12,11 @@
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/detail/sort_scores.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/progress.hpp>
+#include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/text/corpus.hpp>
 #include <semspace/text/detail/scan.hpp>
@@ -107,6 +111,40 @@ inline void check_options(const VocabularyOptions& options) {
   require_at_least("max_words", options.max_words, 0);
 }
 
+/// The positions of the words seen `min_count` times, by falling count and then by their bytes.
+inline std::vector<Index> by_frequency(const WordCounter& all, int min_count) {
+  // Most words are rare and tie. A radix sort on their first bytes settles nearly all those ties.
+  Ranking<Index> order;
+  for (Index i = 0; i < all.words.size(); ++i) {
+    if (all.counts[i] < min_count) continue;
+    const std::string& word = all.words[i];
+    double prefix = 1;  // so that the bytes are the leading bits of the mantissa
+    for (std::size_t at = 0; at < 6; ++at) {
+      prefix = 256 * prefix + (at < word.size() ? static_cast<unsigned char>(word[at]) : 0);
+    }
+    order.push_back({i, -prefix});
+  }
+  sort_scores(std::span(order));
+  for (auto run = order.begin(), end = run; run != order.end(); run = end) {
+    end = std::find_if(run, order.end(), [&](const auto& x) { return x.score != run->score; });
+    std::sort(run, end, [&](const auto& a, const auto& b) {
+      return all.words[a.label] < all.words[b.label];
+    });
+  }
+
+  std::vector<Index> alphabet(order.size());
+  for (Index place = 0; auto& entry : order) {
+    alphabet[place] = entry.label;
+    entry = {place, static_cast<double>(all.counts[entry.label])};
+    ++place;
+  }
+  sort_scores(std::span(order));
+  std::vector<Index> positions;
+  positions.reserve(order.size());
+  for (const auto& entry : order) positions.push_back(alphabet[entry.label]);
+  return positions;
+}
+
 inline Vocabulary choose_words(WordCounter all, const AnyTokenizer& tokenizer,
                                const VocabularyOptions& options) {
   const std::int64_t tokens = std::reduce(all.counts.begin(), all.counts.end());
@@ -121,14 +159,7 @@ inline Vocabulary choose_words(WordCounter all, const AnyTokenizer& tokenizer,
     if (spelt.size() == 1) forget(spelt.front());
   }
 
-  std::vector<Index> kept;
-  for (Index i = 0; i < all.words.size(); ++i) {
-    if (all.counts[i] >= std::max(options.min_count, 1)) kept.push_back(i);
-  }
-  std::ranges::sort(kept, [&](Index a, Index b) {
-    if (all.counts[a] != all.counts[b]) return all.counts[a] > all.counts[b];
-    return all.words[a] < all.words[b];
-  });
+  std::vector<Index> kept = by_frequency(all, std::max(options.min_count, 1));
   if (options.max_words > 0 && std::ssize(kept) > options.max_words) kept.resize(options.max_words);
 
   std::vector<std::int64_t> counts;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,7 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/dense_matrix.hpp>
+#include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/exact.hpp>
 #include <semspace/space/detail/question.hpp>
 #include <semspace/space/detail/row_store.hpp>
@@ -22,24 +23,25 @@
 
 namespace semspace::detail {
 
-/// As `row_lengths`, but throws `InvalidArgument` where one is not finite.
+/// As `row_lengths`, but throws `InvalidArgument`, naming the row's label, where one is not finite.
 template <LabelType Label, Real Scalar>
-std::vector<double> checked_lengths(const DenseMatrix<Label, Axis, Scalar>& vectors,
+std::vector<double> checked_lengths(std::span<const Label> labels,
+                                    const DenseValues<Scalar>& values,
                                     const Eigen::VectorXd& scales, int threads) {
-  std::vector<double> lengths = row_lengths(panel_of(vectors.values()), scales, threads);
+  std::vector<double> lengths = row_lengths(panel_of(values), scales, threads);
   const auto bad = std::ranges::find_if(lengths, [](double x) { return !std::isfinite(x); });
   if (bad == lengths.end()) return lengths;
-  throw InvalidArgument("the vector of \"" +
-                        label_text(vectors.row_labels()[bad - lengths.begin()]) +
+  throw InvalidArgument("the vector of \"" + label_text(labels[bad - lengths.begin()]) +
                         "\" is not finite");
 }
 
-/// Rows divided by their lengths.
+/// What divides each row to make its products cosines.
 template <LabelType Label, Real Scalar>
-RowStore<Scalar> cosine_rows(const DenseMatrix<Label, Axis, Scalar>& vectors, int threads) {
-  auto lengths = checked_lengths(vectors, Eigen::VectorXd::Ones(vectors.cols()), threads);
+std::vector<double> cosine_divisors(std::span<const Label> labels,
+                                    const DenseValues<Scalar>& values, int threads) {
+  auto lengths = checked_lengths(labels, values, Eigen::VectorXd::Ones(values.cols()), threads);
   std::ranges::replace(lengths, 0.0, 1.0);  // whatever divides a row of zeros, its cosines are 0
-  return RowStore<Scalar>(vectors.shared_values(), std::move(lengths));
+  return lengths;
 }
 
 inline LinearQuestion like_vector(Eigen::VectorXd vector) {

@@ -35,14 +35,16 @@ inline Probe cosine_probe(Eigen::VectorXd vector, double length) {
 }
 
 /// Turns a row's products with a few probes into its score. No score may fall as a product rises,
-/// so that bounds on the products give a bound on the score. No row whose first product is below
-/// `least_product(score)` reaches that score. If `copies_tie()`, equal rows have equal scores.
+/// so that bounds on the products give a bound on the score. If `is_plain()`, the score depends
+/// on the first product alone, which must be at least `least_product(score)` to reach that score.
+/// If `copies_tie()`, equal rows have equal scores.
 template <class Q>
 concept Question = requires(const Q& question, Index row, std::array<double, Q::terms> products) {
   { question.probes } -> std::convertible_to<std::array<Probe, Q::terms>>;
   { question.excluded } -> std::convertible_to<std::vector<Index>>;  // in rising order
   { question.score(row, products) } -> std::same_as<double>;
   { question.least_product(0.0) } -> std::same_as<double>;
+  { question.is_plain() } -> std::same_as<bool>;
   { question.copies_tie() } -> std::same_as<bool>;
 };
 
@@ -62,19 +64,22 @@ struct LinearQuestion {
     return shifts == nullptr ? unshifted : unshifted + shift_weight * shifts[row];
   }
 
-  /// The same in place, for the products of the rows from `first` on.
-  void score_all(Index first, Eigen::Ref<Eigen::RowVectorXd> products) const {
-    if (limit != unlimited) products = products.cwiseMax(-limit).cwiseMin(limit);
-    if (offset != 0) products.array() += offset;
+  /// The same in place, for an Eigen array with a column for each row from `first` on.
+  template <class Products>
+  void score_all(Index first,
+                 Products&& products) const {  // NOLINT(*-missing-std-forward): a block
+    if (limit != unlimited) products = products.max(-limit).min(limit);
+    if (offset != 0) products += offset;
     if (shifts == nullptr) return;
-    products += shift_weight * Eigen::RowVectorXd::Map(shifts + first, products.size());
+    products += shift_weight * Eigen::RowVectorXd::Map(shifts + first, products.size()).array();
   }
 
   [[nodiscard]] double least_product(double score) const {
     const double least = score - offset - 1e-15 * (std::abs(score) + std::abs(offset));
-    return shifts == nullptr && least > -limit ? least : -unlimited;
+    return least > -limit ? least : -unlimited;
   }
 
+  [[nodiscard]] bool is_plain() const { return shifts == nullptr; }
   [[nodiscard]] bool copies_tie() const { return shifts == nullptr; }
 
   /// The question with the opposite scores.
@@ -91,16 +96,25 @@ struct LinearQuestion {
 /// The probes are b, c and -a.
 struct RatioQuestion {
   static constexpr int terms = 3;
+  static constexpr double epsilon = 1e-6;  // as in gensim
 
   std::array<Probe, terms> probes{};
   std::vector<Index> excluded{};
 
   [[nodiscard]] static double score(Index /*row*/, std::array<double, terms> cosines) {
     const auto moved = [](double cosine) { return (1 + std::clamp(cosine, -1.0, 1.0)) / 2; };
-    constexpr double epsilon = 1e-6;  // as in gensim
     return moved(cosines[0]) * moved(cosines[1]) / (moved(-cosines[2]) + epsilon);
   }
 
+  /// The same for an Eigen array with a row for each probe. The scores replace the first row.
+  template <class Cosines>
+  static void score_all(Index /*first*/, Cosines& cosines) {
+    const auto moved = [](const auto& cosine) { return (1 + cosine.max(-1.0).min(1.0)) * 0.5; };
+    cosines.row(0) =
+        moved(cosines.row(0)) * moved(cosines.row(1)) / (moved(-cosines.row(2)) + epsilon);
+  }
+
+  [[nodiscard]] static bool is_plain() { return false; }
   [[nodiscard]] static double least_product(double /*score*/) { return -unlimited; }
   [[nodiscard]] static bool copies_tie() { return true; }
 };

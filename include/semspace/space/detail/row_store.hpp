@@ -12,6 +12,7 @@
 #include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/sole_owner.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/exact.hpp>
 #include <semspace/space/detail/question.hpp>
@@ -88,13 +89,10 @@ class RowStore {
 
   /// The rows at `positions`, copied.
   [[nodiscard]] RowStore subset(std::span<const Index> positions) const {
-    Values chosen = uninitialized_values<Scalar>(std::ssize(positions), values().cols());
+    Values chosen = gather_rows(values(), positions);
     std::vector<double> divisors;
     divisors.reserve(positions.size());
-    for (const Index position : positions) {
-      chosen.row(std::ssize(divisors)) = values().row(position);
-      divisors.push_back(divisor(position));
-    }
+    for (const Index position : positions) divisors.push_back(divisor(position));
     return RowStore(std::make_shared<const Values>(std::move(chosen)), std::move(divisors));
   }
 
@@ -102,13 +100,18 @@ class RowStore {
   void append(const RowStore& more) {
     // Holding on to the new rows also stops a store from growing in place into itself.
     const RowStore added = more;  // NOLINT(performance-unnecessary-copy-initialization)
+    append(added.values(), added.state().divisors);
+  }
+
+  /// The same for rows that are not this store's own.
+  void append(const Values& more, std::span<const double> more_divisors) {
     Values& grown = own_values();
     std::vector<double>& divisors = state_->divisors;
     const Index before = grown.rows();
     divisors.resize(static_cast<std::size_t>(before));  // in case the last call ran out of memory
-    divisors.insert(divisors.end(), added.state().divisors.begin(), added.state().divisors.end());
-    grown.conservativeResize(before + added.size(), added.values().cols());  // a realloc
-    grown.bottomRows(added.size()) = added.values();
+    divisors.insert(divisors.end(), more_divisors.begin(), more_divisors.end());
+    grown.conservativeResize(before + more.rows(), more.cols());  // a realloc
+    grown.bottomRows(more.rows()) = more;
 
     // Rows past the sieve are scanned exactly, until they are enough to be worth a new one.
     if (state_->sieve && state_->sieve->strips() * strip_rows < size() - size() / 16 - strip_rows) {

@@ -12,11 +12,13 @@
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/space/detail/contest.hpp>
 #include <semspace/space/detail/question.hpp>
 #include <semspace/space/detail/row_filter.hpp>
 #include <semspace/space/detail/row_store.hpp>
 #include <semspace/space/detail/scores.hpp>
 #include <semspace/space/detail/sieve.hpp>
+#include <semspace/space/detail/strip_bounds.hpp>
 
 namespace semspace::detail {
 
@@ -30,153 +32,164 @@ struct SearchTask {
   double min_score;
 };
 
-/// One pass over some rows, in rising order, for a group of questions. Rows are the outer loop, so
-/// each strip comes from memory once for the whole group.
+/// One pass over some rows for a group of questions. Rows are the outer loop, so each strip comes
+/// from memory once for the whole group.
 template <Real Scalar, Question Q>
 class Scan {
  public:
-  Scan(const SearchTask<Scalar>& task, std::span<const Q> questions)
-      : task_(&task),
-        questions_(questions),
-        best_(questions.size(), TopN(task.n, task.min_score)) {}
+  Scan(const SearchTask<Scalar>& task, std::span<const Q> questions) : task_(&task) {
+    contests_.reserve(questions.size());
+    for (const Q& question : questions) {
+      const auto& contest = contests_.emplace_back(question, task.n, task.min_score, task.sieve);
+      if (task.sieve == nullptr) continue;
+      for (const Sieve::Key& key : contest.keys()) codes_.push_back(key.codes);
+      places_ = std::max(places_, task.n + std::ssize(question.excluded));
+      copies_tie_ = copies_tie_ && question.copies_tie();
+    }
+  }
 
-  /// The best rows from `begin`, which starts a strip, to `end` for each question. If there is
-  /// only one, `threads` work out its bounds while this thread does all else.
+  /// The best rows from `begin`, which starts a strip, to `end` for each question. Further
+  /// `threads` only work out bounds, so the filter stays on this one.
   [[nodiscard]] std::vector<TopN> run(Index begin, Index end, int threads = 1) && {
-    if (const Sieve* const sieve = task_->sieve) {
-      const Index sieved = std::clamp(sieve->strips() * strip_rows, begin, end);
-      make_keys();
-      if (threads > 1) {
-        sift_with_help(begin / strip_rows, sieved / strip_rows, threads);
-      } else {
-        sift(begin / strip_rows, sieved / strip_rows);
-      }
-      while (scored_ < queued_) score_oldest();
+    if (task_->sieve != nullptr) {
+      const Index sieved = std::clamp(task_->sieve->strips() * strip_rows, begin, end);
+      sift(begin / strip_rows, sieved / strip_rows, threads);
       begin = sieved;
     }
     for (; begin < end; begin += strip_rows) {
-      for (std::size_t q = 0; q < questions_.size(); ++q) {
-        score_all(q, begin, std::min(begin + strip_rows, end));
-      }
+      for (Contest<Q>& contest : contests_)
+        score_all(contest, begin, std::min(begin + strip_rows, end));
     }
-    return std::move(best_);
+    std::vector<TopN> found;
+    found.reserve(contests_.size());
+    for (Contest<Q>& contest : contests_) found.push_back(std::move(contest).best());
+    return found;
   }
 
  private:
-  [[nodiscard]] bool allowed(std::size_t q, Index row) const {
-    return !std::ranges::binary_search(questions_[q].excluded, row) && task_->filter.accepts(row);
+  static_assert(Sieve::max_probes % Q::terms == 0);
+
+  [[nodiscard]] bool admits(const Contest<Q>& contest, Index row, double score) const {
+    return contest.could_enter(row, score) && !contest.excludes(row) && task_->filter.accepts(row);
   }
 
-  /// Whether a row after all those seen could enter the top n. It would lose a tie.
-  [[nodiscard]] bool could_enter(std::size_t q, double score) const {
-    const double threshold = best_[q].threshold();
-    return !(score < threshold || (score == threshold && threshold > task_->min_score));
-  }
-
-  void score_all(std::size_t q, Index begin, Index end) {
-    for_each_score(*task_->rows, questions_[q], begin, end, [&](Index row, double score) {
-      if (could_enter(q, score) && allowed(q, row)) best_[q].offer(row, score);
+  void score_all(Contest<Q>& contest, Index begin, Index end) const {
+    for_each_score(*task_->rows, contest.question(), begin, end, [&](Index row, double score) {
+      if (admits(contest, row, score)) contest.offer(row, score);
     });
   }
 
-  void make_keys() {
-    keys_.reserve(questions_.size() * Q::terms);
-    for (std::size_t q = 0; q < questions_.size(); ++q) {
-      for (const Probe& probe : questions_[q].probes) {
-        codes_.push_back(keys_.emplace_back(task_->sieve->key_for(probe)).codes);
-      }
-      cuts_.push_back(cut_of(q));
-      most_excluded_ = std::max(most_excluded_, std::ssize(questions_[q].excluded));
-      copies_tie_ = copies_tie_ && questions_[q].copies_tie();
+  void sift(Index strip, Index end, int threads) {
+    const Index block = threads > 1 ? Index{1024} * threads : 64;
+    while (strip < end) {
+      const Index count = std::min(block, end - strip);
+      sift_block(strip, count, threads);
+      strip += count;
+      if (threads == 1) break;  // the cuts are now high enough to take strips as they come
+    }
+    for (; strip < end; ++strip) sift_strip(strip);
+    score_queue();
+  }
+
+  /// Calls `visit(probes, contests)` for as many at a time as the kernel takes.
+  template <class Visit>
+  void for_each_team(const Visit& visit) {
+    for (std::size_t first = 0; first < codes_.size(); first += Sieve::max_probes) {
+      const auto count = std::min<std::size_t>(Sieve::max_probes, codes_.size() - first);
+      visit(std::span(codes_).subspan(first, count),
+            std::span(contests_).subspan(first / Q::terms, count / Q::terms));
     }
   }
 
-  /// The least bound on a question's first product that is worth a look.
-  [[nodiscard]] float cut_of(std::size_t q) const {
-    return keys_[q * Q::terms].least_bound(questions_[q].least_product(best_[q].threshold()));
+  void sift_strip(Index strip) {
+    const std::uint64_t rows = contenders(strip);
+    if (rows == 0) return;
+    std::array<StripBounds, Sieve::max_probes> bounds;
+    for_each_team([&](std::span<const ProbeCodes> probes, std::span<Contest<Q>> contests) {
+      task_->sieve->bound(strip, probes, bounds.data());
+      for (StripBounds* own = bounds.data(); Contest<Q> & contest : contests) {
+        contest.combine(strip * strip_rows, own);
+        if (!(own->highest < contest.cut())) {
+          queue(contest, strip, rows & own->reaching(contest.cut()), *own);
+        }
+        own += Q::terms;
+      }
+    });
+  }
+
+  /// Bounds all the strips first, and starts with the most promising rows. Taken in order, about
+  /// n ln(rows / n) rows would each be the best so far.
+  void sift_block(Index first, Index count, int threads) {
+    const Index stride = std::min<Index>(Sieve::max_probes, std::ssize(codes_));
+    block_.resize(static_cast<std::size_t>(count * stride));
+    for_each_team([&](std::span<const ProbeCodes> probes, std::span<Contest<Q>> contests) {
+      parallel_shares(count, threads, [&](Share share) {
+        for (Index i = share.begin; i < share.end; ++i) {
+          task_->sieve->bound(first + i, probes, &block_[i * stride]);
+          for (Index q = 0; q < std::ssize(contests); ++q) {
+            contests[q].combine((first + i) * strip_rows, &block_[i * stride + q * Q::terms]);
+          }
+        }
+      });
+      for (const StripBounds* own = block_.data(); Contest<Q> & contest : contests) {
+        const float high = std::max(contest.cut(), high_bound(own, count, stride, places_));
+        for (const bool first_wave : {true, false}) {
+          for (Index i = 0; i < count; ++i) {
+            const StripBounds& bounds = own[i * stride];
+            if (bounds.highest < (first_wave ? high : contest.cut())) continue;
+            const std::uint64_t early = bounds.reaching(high);
+            const std::uint64_t rows = first_wave ? early : bounds.reaching(contest.cut()) & ~early;
+            if (rows != 0) queue(contest, first + i, rows & contenders(first + i), bounds);
+          }
+          score_queue();
+        }
+        own += Q::terms;
+      }
+    });
   }
 
   /// The rows of a strip that are not refused, nor crowded out by their own earlier copies.
   [[nodiscard]] std::uint64_t contenders(Index strip) const {
     if (!copies_tie_ || !task_->filter.accepts_all()) return task_->filter.mask(strip);
-    return task_->sieve->with_fewer_copies(strip, task_->n + most_excluded_);
+    return task_->sieve->with_fewer_copies(strip, places_);
   }
 
-  void sift(Index first_strip, Index end_strip) {
-    static_assert(Sieve::max_probes % Q::terms == 0);
-    std::array<StripBounds, Sieve::max_probes> bounds;
-    for (Index strip = first_strip; strip < end_strip; ++strip) {
-      const std::uint64_t rows = contenders(strip);
-      for (std::size_t first = 0; rows != 0 && first < codes_.size(); first += bounds.size()) {
-        const std::size_t count = std::min(bounds.size(), codes_.size() - first);
-        task_->sieve->bound(strip, std::span(codes_).subspan(first, count), bounds.data());
-        for (std::size_t p = 0; p < count; p += Q::terms) {
-          const std::size_t q = (first + p) / Q::terms;
-          if (!(bounds[p].highest < cuts_[q])) queue_survivors(q, strip, rows, &bounds[p]);
-        }
-      }
-    }
-  }
-
-  void sift_with_help(Index first_strip, Index end_strip, int threads) {
-    const Index round = std::min(Index{1024} * threads, end_strip - first_strip);
-    BulkVector<std::array<StripBounds, Q::terms>> bounds(static_cast<std::size_t>(round));
-    for (Index first = first_strip; first < end_strip; first += round) {
-      const Index count = std::min(round, end_strip - first);
-      parallel_shares(count, threads, [&](Share share) {
-        for (Index i = share.begin; i < share.end; ++i) {
-          task_->sieve->bound(first + i, codes_, bounds[i].data());
-        }
-      });
-      for (Index i = 0; i < count; ++i) {
-        if (bounds[i][0].highest < cuts_[0]) continue;
-        queue_survivors(0, first + i, whole_strip, bounds[i].data());
-      }
-    }
-  }
-
-  /// Queues each of a strip's `rows` that could still enter the top n.
-  void queue_survivors(std::size_t q, Index strip, std::uint64_t rows, const StripBounds* bounds) {
-    const Index first = strip * strip_rows;
-    for_each_row(rows & bounds->reaching(cuts_[q]), first, [&](Index row) {
-      std::array<double, Q::terms> products;
-      for (int t = 0; t < Q::terms; ++t) {
-        products[t] = keys_[q * Q::terms + t].product(bounds[t].rows[row - first]);
-      }
-      const double bound = questions_[q].score(row, products);
-      if (!could_enter(q, bound) || !allowed(q, row)) return;
+  /// Rows wait a little for their exact score, while they come from memory.
+  void queue(Contest<Q>& contest, Index strip, std::uint64_t rows, const StripBounds& bounds) {
+    for_each_row(rows, strip * strip_rows, [&](Index row) {
+      const double ceiling = contest.ceiling(row, bounds.rows[row - strip * strip_rows]);
+      if (!admits(contest, row, ceiling)) return;
       task_->rows->prefetch(row);
       if (queued_ - scored_ == queue_.size()) score_oldest();
-      queue_[queued_++ % queue_.size()] = {q, row, bound};
+      queue_[queued_++ % queue_.size()] = {&contest, row, ceiling};
     });
   }
 
   void score_oldest() {
-    const auto [q, row, bound] = queue_[scored_++ % queue_.size()];
-    if (!could_enter(q, bound)) return;
-    const double score = score_of(*task_->rows, questions_[q], row);
-    if (!could_enter(q, score)) return;
-    best_[q].offer(row, score);
-    cuts_[q] = cut_of(q);
+    const auto [contest, row, ceiling] = queue_[scored_++ % queue_.size()];
+    if (!contest->could_enter(row, ceiling)) return;
+    contest->offer(row, score_of(*task_->rows, contest->question(), row));
   }
 
-  struct Survivor {
-    std::size_t q;
+  void score_queue() {
+    while (scored_ < queued_) score_oldest();
+  }
+
+  struct Waiting {
+    Contest<Q>* contest;
     Index row;
-    double bound;
+    double ceiling;
   };
 
   const SearchTask<Scalar>* task_;
-  std::span<const Q> questions_;
-  std::vector<TopN> best_;
-  std::vector<Sieve::Key> keys_;   // for each probe of each question
-  std::vector<ProbeCodes> codes_;  // the keys' own, side by side
-  std::vector<float> cuts_;
-  std::array<Survivor, 4> queue_{};  // waiting for their rows to arrive from memory
+  std::vector<Contest<Q>> contests_;
+  std::vector<ProbeCodes> codes_;  // of each probe of each question
+  Index places_ = 0;               // the most that an answer and its excluded rows take up
+  bool copies_tie_ = true;
+  BulkVector<StripBounds> block_;
+  std::array<Waiting, 4> queue_{};
   std::size_t queued_ = 0;
   std::size_t scored_ = 0;
-  Index most_excluded_ = 0;
-  bool copies_tie_ = true;
 };
 
 }  // namespace semspace::detail

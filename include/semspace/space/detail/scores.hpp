@@ -60,9 +60,42 @@ template <Real Scalar>
 DenseValues<double> as_columns(const RowStore<Scalar>& rows, Index first, Index count) {
   DenseValues<double> columns(rows.values().cols(), count);
   for (Index i = 0; i < count; ++i) {
-    columns.col(i) = rows.row(first + i) / rows.divisor(first + i);
+    columns.col(i) = rows.values().row(first + i).template cast<double>() / rows.divisor(first + i);
   }
   return columns;
+}
+
+/// Fills `table` with the scores of the rows from `first` on, for the questions from `top` on.
+template <Real Scalar, std::invocable<Index> Ask>
+void fill_scores(Eigen::Block<DenseValues<Scalar>> table, const RowStore<Scalar>& rows, Index first,
+                 const Ask& ask, Index top) {
+  constexpr Index width = 48;  // rows whose columns stay in the first-level cache
+  constexpr Index band = 64;   // questions whose probes and products stay in the second
+  std::vector<DenseValues<double>> blocks;
+  for (Index at = 0; at < table.cols(); at += width) {
+    blocks.push_back(as_columns(rows, first + at, std::min(width, table.cols() - at)));
+  }
+  DenseValues<double> probes(std::min(band, table.rows()), rows.values().cols());
+  DenseValues<double> products;
+  std::vector<LinearQuestion> questions;
+  for (Index i = 0; i < table.rows(); i += band) {
+    products.setZero(std::min(band, table.rows() - i), table.cols());
+    questions.clear();
+    for (Index j = 0; j < products.rows(); ++j) {
+      const Probe& probe = questions.emplace_back(ask(top + i + j)).probes[0];
+      probes.row(j) = probe.vector * (1 / probe.divisor);
+    }
+    for (Index at = 0; const DenseValues<double>& block : blocks) {
+      add_product<double>(panel_of(probes).middle_rows(0, products.rows()), panel_of(block),
+                          panel_of(products).middle_cols(at, block.cols()));
+      at += width;
+    }
+    for (Index j = 0; const LinearQuestion& question : questions) {
+      question.score_all(first, products.row(j).array());
+      table.row(i + j) = products.row(j).cast<Scalar>();
+      ++j;
+    }
+  }
 }
 
 /// The scores of every row for each of the questions `ask(0)` to `ask(count - 1)`. Many questions
@@ -70,42 +103,22 @@ DenseValues<double> as_columns(const RowStore<Scalar>& rows, Index first, Index 
 template <Real Scalar, std::invocable<Index> Ask>
 DenseValues<Scalar> score_table(const RowStore<Scalar>& rows, Index count, const Ask& ask,
                                 int threads) {
-  constexpr Index fewest = 8;      // questions that repay turning the rows into columns
-  constexpr Index tallest = 2048;  // questions in a task, which share such columns
-  constexpr Index width = 240;     // rows in a task, which stay in the second-level cache
-  constexpr Index band = 16;       // questions whose products stay in the first
-
+  constexpr Index fewest = 8;  // questions that repay turning the rows into columns
   auto table = uninitialized_values<Scalar>(count, rows.size());
   if (count < fewest) {
     for (Index i = 0; i < count; ++i) write_scores(rows, ask(i), table.row(i).data(), threads);
     return table;
   }
-  std::vector<LinearQuestion> questions;
-  DenseValues<double> probes(count, rows.values().cols());
-  for (Index i = 0; i < count; ++i) {
-    Probe& probe = questions.emplace_back(ask(i)).probes[0];
-    probes.row(i) = probe.vector / probe.divisor;
-    probe = {};
-  }
-
-  const Index down = (count + tallest - 1) / tallest;
-  const Index across = (rows.size() + width - 1) / width;
-  const int used = threads_for(count * rows.pass_cost(true), threads);
-  parallel_shares(down * across, used, [&](Share share) {
-    for (Index task = share.begin; task < share.end; ++task) {
-      const Index first = task % across * width;
-      const auto columns = as_columns(rows, first, std::min(width, rows.size() - first));
-      DenseValues<double> products;
-      const Index top = task / across * tallest;
-      for (Index i = top; i < std::min(top + tallest, count); i += band) {
-        products.setZero(std::min(band, count - i), columns.cols());
-        add_product<double>(panel_of(probes).middle_rows(i, products.rows()), panel_of(columns),
-                            panel_of(products));
-        for (Index j = 0; j < products.rows(); ++j) {
-          questions[static_cast<std::size_t>(i + j)].score_all(first, products.row(j));
-        }
-        table.block(i, first, products.rows(), products.cols()) = products.cast<Scalar>();
-      }
+  constexpr Index side = 576;  // of a tile, whose rows and questions are each made ready once
+  const Index across = (rows.size() + side - 1) / side;
+  const Index tiles = (count + side - 1) / side * across;
+  parallel_shares(tiles, threads_for(count * rows.pass_cost(true), threads), [&](Share share) {
+    for (Index tile = share.begin; tile < share.end; ++tile) {
+      const Index top = tile / across * side;
+      const Index first = tile % across * side;
+      fill_scores<Scalar>(
+          table.block(top, first, std::min(side, count - top), std::min(side, rows.size() - first)),
+          rows, first, ask, top);
     }
   });
   return table;

@@ -73,9 +73,12 @@ std::vector<Ranking<Label>> search_each(const LabelIndex<Label>& labels,
   require_at_least("the number of results", n, 0);
   const int threads = thread_count(options.threads);
   if (count == 0) return {};
-  const SearchTask<Scalar> task{&rows, rows.sieve_for(count, threads),
+  n = std::min(n, rows.size());
+  // For a large share of the rows, scoring and sorting them all is faster than choosing.
+  const bool sort_all = n > rows.size() / 4 && options.min_score == -unlimited;
+  const SearchTask<Scalar> task{&rows, sort_all ? nullptr : rows.sieve_for(count, threads),
                                 RowFilter(labels, options.filter, count > 1),
-                                std::min(n, rows.size()), options.min_score};
+                                sort_all ? rows.size() + 1 : n, options.min_score};
 
   const auto plan = SearchPlan::of(rows.pass_cost(task.sieve != nullptr), count, threads);
   std::vector<Ranking<Label>> answers(static_cast<std::size_t>(count));
@@ -87,7 +90,11 @@ std::vector<Ranking<Label>> search_each(const LabelIndex<Label>& labels,
     if (n == 0) return;
     auto found = search_group<Scalar, Q>(task, questions, plan.row_parts);
     for (auto answer = answers.begin() + first; TopN & best : found) {
-      *answer++ = std::move(best).ranked(labels);
+      const Ranking<Index> ranked = std::move(best).ranked();
+      const auto top = std::span(ranked).first(std::min<std::size_t>(n, ranked.size()));
+      answer->reserve(top.size());
+      for (const auto& [row, score] : top) answer->push_back({labels[row], score});
+      ++answer;
     }
   };
   // The callback runs on this thread, so it needs the others to pause after a group each.

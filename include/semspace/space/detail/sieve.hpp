@@ -26,6 +26,13 @@
 
 namespace semspace::detail {
 
+/// A float that is not above `value`.
+inline float float_below(double value) {
+  const bool fits = std::abs(value) < 1e30;
+  if (!fits) return -std::numeric_limits<float>::infinity();
+  return static_cast<float>(value - 1e-6 * std::abs(value) - 1e-37);
+}
+
 /// An 8-bit copy of some rows, which proves most of them too poor to be worth an exact score.
 ///
 /// A row over its divisor is x = P a + s c + e, with the main directions P, a step s, whole numbers
@@ -55,12 +62,7 @@ class Sieve {
     [[nodiscard]] double product(float bound) const { return length > 0 ? bound * length : 0; }
 
     /// The reverse, rounded down.
-    [[nodiscard]] float least_bound(double product) const {
-      const double bound = product / length;
-      const bool fits = std::abs(bound) < 1e30;
-      if (!fits) return -std::numeric_limits<float>::infinity();
-      return static_cast<float>(bound - 1e-6 * std::abs(bound) - 1e-37);
-    }
+    [[nodiscard]] float least_bound(double product) const { return float_below(product / length); }
   };
 
   /// Covers the whole strips of `rows`. `divisors` is empty or has one for each row.

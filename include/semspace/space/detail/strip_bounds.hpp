@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+
+#include <Eigen/Core>
 
 #include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
@@ -72,6 +75,25 @@ struct alignas(64) StripBounds {
     return ~(std::uint64_t{halves[1].sum()} << 32U | halves[0].sum());
   }
 };
+
+/// A bound that `places` rows reach, and usually few more, in `count` strips that lie `stride`
+/// apart: one of the highest in each of 32 groups of rows. For more places, the least of those.
+inline float high_bound(const StripBounds* strips, Index count, Index stride, Index places) {
+  constexpr int groups = strip_rows / 2;
+  using Peaks = Eigen::Array<float, groups, 1>;
+  Peaks peaks = Peaks::Constant(-std::numeric_limits<float>::infinity());
+  for (Index i = 0; i < count; ++i) {
+    const float* const rows = strips[i * stride].rows.data();
+    peaks = peaks.max(Peaks::Map(rows).max(Peaks::Map(rows + groups)));
+  }
+  std::array<int, groups> higher{};  // counting does not branch, as sorting would
+  for (const float peak : peaks) {
+    for (int i = 0; i < groups; ++i) higher[i] += peak > peaks[i] ? 1 : 0;
+  }
+  float bound = std::numeric_limits<float>::infinity();
+  for (int i = 0; i < groups; ++i) bound = std::min(bound, higher[i] < places ? peaks[i] : bound);
+  return bound;
+}
 
 /// The bound that `Sieve` derives, for the rows from `at` on, given their products of codes.
 template <int Bytes>

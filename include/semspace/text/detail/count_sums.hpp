@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 
 #include <Eigen/Core>
 
@@ -12,31 +13,43 @@
 
 namespace semspace::detail {
 
-struct CountSums {
-  Eigen::ArrayXd rows;
-  Eigen::ArrayXd cols;
-};
-
 /// Throws `InvalidArgument`, naming the cell, if a value cannot be a count.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
-CountSums count_sums(const SparseMatrix<RowLabel, ColLabel, Scalar>& counts) {
-  CountSums sums{Eigen::ArrayXd::Zero(counts.rows()), Eigen::ArrayXd::Zero(counts.cols())};
+void require_counts(const SparseMatrix<RowLabel, ColLabel, Scalar>& counts) {
+  const auto values = counts.values().coeffs();
+  if ((values.abs() - values).sum() == 0) return;  // an infinity makes a NaN of this
   for (Index row = 0; row < counts.rows(); ++row) {
-    double sum = 0;
     for (typename SparseValues<Scalar>::InnerIterator entry(counts.values(), row); entry; ++entry) {
-      const double count = entry.value();
-      if (count < 0 || !std::isfinite(count)) {
-        throw InvalidArgument("a count must be finite and not negative, but (" +
-                              label_text(counts.row_labels()[row]) + ", " +
-                              label_text(counts.col_labels()[entry.col()]) + ") is " +
-                              number_text(count));
-      }
-      sum += count;
-      sums.cols[entry.col()] += count;
+      if (entry.value() >= 0 && std::isfinite(entry.value())) continue;
+      throw InvalidArgument("a count must be finite and not negative, but (" +
+                            label_text(counts.row_labels()[row]) + ", " +
+                            label_text(counts.col_labels()[entry.col()]) + ") is " +
+                            number_text(entry.value()));
     }
-    sums.rows[row] = sum;
   }
-  if (!std::isfinite(sums.rows.sum())) throw InvalidArgument("the sum of the counts overflows");
+}
+
+/// For each column, the sum of `of_count(count)` over its entries.
+template <Real Scalar, std::invocable<double> OfCount>
+Eigen::ArrayXd sum_by_col(const SparseValues<Scalar>& counts, const OfCount& of_count) {
+  Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(counts.cols());
+  const int* const cols = counts.innerIndexPtr();
+  const Scalar* const values = counts.valuePtr();
+  for (Index at = 0, end = counts.nonZeros(); at < end; ++at)
+    sums[cols[at]] += of_count(values[at]);
+  return sums;
+}
+
+inline void require_finite_total(const Eigen::ArrayXd& sums) {
+  if (!std::isfinite(sums.sum())) throw InvalidArgument("the sum of the counts overflows");
+}
+
+/// The sum of each column. Throws as `require_counts` does.
+template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
+Eigen::ArrayXd col_counts(const SparseMatrix<RowLabel, ColLabel, Scalar>& counts) {
+  require_counts(counts);
+  Eigen::ArrayXd sums = sum_by_col(counts.values(), [](double count) { return count; });
+  require_finite_total(sums);
   return sums;
 }
 
