@@ -50,6 +50,9 @@ void check_view(const ss::ProductView<int, int, Scalar>& view, const Eigen::Matr
 
   check_same_ranking(view.mix_rows({1001, {1002, 2.5}, {1009, -1}}).top(5),
                      sorted_top(expected.row(1) + 2.5 * expected.row(2) - expected.row(9), 5));
+  const ss::Vector<int> weights({1009, 7, 1002, 1003}, Eigen::Vector4d(-1, 5, 2.5, 0));
+  check_same_ranking(view.mix_rows(weights).top(5),
+                     view.mix_rows({{1002, 2.5}, {1009, -1}}).top(5));
   check_same_ranking(view.mix_cols({1001, 1002, 1003}).top(5),
                      sorted_top(expected.middleCols(1, 3).rowwise().sum(), 5));
 

@@ -64,7 +64,7 @@ std::optional<Embedding<std::string, Scalar>> word_vectors(Ranks& ranks, const C
     const detail::LineNorms lengths = detail::line_norms(ranks, rows);
     auto f = svd(ranks, rows, options.dimensions, detail::svd_options(options));
     if (!f) return std::nullopt;
-    f->u = select_rows(f->u, rows.col_labels());
+    f->u = select_rows(f->u, rows.col_labels(), options.threads);
     return detail::combine_factors(*f, lengths, options);
   });
 }

@@ -17,9 +17,12 @@
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
+#include <semspace/matrix/detail/positions.hpp>
+#include <semspace/matrix/vector.hpp>
 #include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/factor.hpp>
 #include <semspace/space/detail/question.hpp>
+#include <semspace/space/detail/score_table.hpp>
 #include <semspace/space/detail/scores.hpp>
 #include <semspace/space/detail/search.hpp>
 #include <semspace/space/lazy_vector.hpp>
@@ -96,15 +99,24 @@ class ProductView {
   /// The weighted sum of some rows, as in `mix_rows({"car", "bus", {"horse", -0.5}})`.
   /// Throws `InvalidArgument` if a weight is not finite.
   [[nodiscard]] Row mix_rows(const Mix<RowLabel>& mix) const {
-    Eigen::VectorXd sum = Eigen::VectorXd::Zero(weights_.size());
-    detail::LinearQuestion question{.shift_weight = 0};
-    detail::for_each_member(mix, row_labels(), [&](Index i, double weight) {
-      sum += left_.rows.row(i) / left_.rows.divisor(i) * weight;
-      question.offset += left_.shift(i) * weight;
-      question.shift_weight += weight;
+    return sum_rows([&](const auto& add) { detail::for_each_member(mix, row_labels(), add); });
+  }
+
+  /// The same with a weight for each label of a vector. Labels that the view lacks are skipped.
+  template <Real Weight>
+  [[nodiscard]] Row mix_rows(const Vector<RowLabel, Weight>& x) const {
+    const detail::Positions positions = detail::match_positions(x.labels(), row_labels());
+    return sum_rows([&](const auto& add) {
+      for (Index i = 0; i < x.size(); ++i) {
+        const double weight = x.values()[i];
+        if (weight == 0 || positions[i] == detail::nowhere) continue;
+        if (!std::isfinite(weight)) {
+          throw InvalidArgument("the weight of \"" + label_text(x.labels()[i]) + "\" is " +
+                                detail::number_text(weight));
+        }
+        add(positions[i], weight);
+      }
     });
-    question.probes[0].vector = sum.cwiseProduct(weights_);
-    return {right_, std::move(question)};
   }
 
   [[nodiscard]] Col mix_cols(const Mix<ColLabel>& mix) const { return transpose().mix_rows(mix); }
@@ -182,6 +194,20 @@ class ProductView {
             .limit = lengths_ ? 1 : detail::unlimited,
             .offset = shift,
             .shifts = right_.shifts ? right_.shifts->data() : nullptr};
+  }
+
+  /// `members(add)` calls `add(position, weight)` for each row.
+  template <class Members>
+  [[nodiscard]] Row sum_rows(const Members& members) const {
+    Eigen::VectorXd sum = Eigen::VectorXd::Zero(weights_.size());
+    detail::LinearQuestion question{.shift_weight = 0};
+    members([&](Index i, double weight) {
+      left_.rows.add_row(i, weight, sum);
+      question.offset += left_.shift(i) * weight;
+      question.shift_weight += weight;
+    });
+    question.probes[0].vector = sum.cwiseProduct(weights_);
+    return {right_, std::move(question)};
   }
 
   [[nodiscard]] detail::LinearQuestion ask_row(Index i) const {

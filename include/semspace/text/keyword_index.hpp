@@ -115,7 +115,7 @@ KeywordIndex<DocumentLabel<Documents>, Split> keyword_index(Documents&& document
   const auto counts = document_counts(std::forward<Documents>(documents),
                                       detail::vocabulary_options(options), tokenizer);
   const TermWeights weights = fit_term_weights(counts, options.weighting);
-  return {weights, weights.apply(counts).transpose(), std::move(tokenizer)};
+  return {weights, weights.apply(counts).transpose(options.threads), std::move(tokenizer)};
 }
 
 }  // namespace semspace

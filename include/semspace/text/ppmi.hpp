@@ -48,8 +48,10 @@ SparseValues<Result> ppmi_values(const SparseValues<Scalar>& counts, const Eigen
   const Eigen::ArrayXd smoothed = col_sums.pow(options.smoothing);
   const Eigen::ArrayXd per_context = smoothed.sum() / (smoothed * options.shift);
   Eigen::ArrayXd per_word(counts.rows());
-  const auto ratio_of = [&](const Entry& entry) {
-    return entry.value() * per_word[entry.row()] * per_context[entry.col()];
+  const auto ratios_in = [&](Index row) {
+    return [of_word = per_word[row], of_context = per_context.data()](const Entry& entry) {
+      return entry.value() * of_word * of_context[entry.col()];
+    };
   };
   // Rounding must not turn the ratio of two independent words, which is 1, into an entry.
   const auto is_positive = [](double ratio) { return ratio > 1 + 1e-13; };
@@ -59,6 +61,7 @@ SparseValues<Result> ppmi_values(const SparseValues<Scalar>& counts, const Eigen
     const int* const start = counts.outerIndexPtr() + row;
     per_word[row] =
         1 / counts.coeffs().segment(start[0], start[1] - start[0]).template cast<double>().sum();
+    const auto ratio_of = ratios_in(row);
     int size = 0;
     for (Entry entry(counts, row); entry; ++entry) size += is_positive(ratio_of(entry)) ? 1 : 0;
     sizes[row] = size;
@@ -66,14 +69,16 @@ SparseValues<Result> ppmi_values(const SparseValues<Scalar>& counts, const Eigen
   auto result = allocate_rows<Result>(sizes, counts.cols());
   for_each_filled_row(result, options.threads, [&](Index row) {
     std::array<double, 256> buffer;  // NOLINT(*-member-init): filled before it is read
+    const auto ratio_of = ratios_in(row);
     Entry entry(counts, row);
     for (Index at = result.outerIndexPtr()[row], end = at + sizes[row]; at < end;) {
       const auto ratios = std::span(buffer).first(std::min<std::size_t>(buffer.size(), end - at));
       int* const cols = result.innerIndexPtr() + at;
       for (std::size_t kept = 0; kept < ratios.size(); ++entry) {  // with no branch to guess
         cols[kept] = entry.index();
-        ratios[kept] = ratio_of(entry);
-        kept += is_positive(ratios[kept]) ? 1 : 0;
+        const double ratio = ratio_of(entry);
+        ratios[kept] = ratio;
+        kept += is_positive(ratio) ? 1 : 0;
       }
       take_logarithms(ratios);
       for (const double pmi : ratios) result.valuePtr()[at++] = static_cast<Result>(pmi);

@@ -16,6 +16,7 @@
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/gather.hpp>
+#include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/matrix/vector.hpp>
 #include <semspace/space/detail/exact.hpp>

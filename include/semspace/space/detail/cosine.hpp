@@ -64,7 +64,7 @@ LinearQuestion like_row(const RowStore<Scalar>& rows, Index row) {
 template <Real Scalar>
 LinearQuestion like_sum(const RowStore<Scalar>& rows, const Ranking<Index>& members) {
   Eigen::VectorXd sum = Eigen::VectorXd::Zero(rows.values().cols());
-  for (const auto& [row, weight] : members) sum += rows.row(row) / rows.divisor(row) * weight;
+  for (const auto& [row, weight] : members) rows.add_row(row, weight, sum);
   LinearQuestion question = like_vector(std::move(sum));
   for (const auto& member : members) question.excluded.push_back(member.label);
   std::ranges::sort(question.excluded);

@@ -9,6 +9,8 @@
 
 #include <Eigen/Core>
 
+#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/sole_owner.hpp>
 #include <semspace/core/types.hpp>
@@ -54,7 +56,27 @@ class RowStore {
   /// The exact products of `probe` with `count` rows from `first` on.
   void products(const Probe& probe, Index first, Index count, double* out) const {
     weighted_sums<1>(panel_of(values()).middle_rows(first, count), probe.vector.data(), out);
+    if (probe.divisor == 1 && state().divisors.empty()) return;
     for (Index i = 0; i < count; ++i) out[i] /= divisor(first + i) * probe.divisor;
+  }
+
+  /// Adds `weight` times a row over its divisor to `sum`.
+  void add_row(Index i, double weight, Eigen::VectorXd& sum) const {
+    const Scalar* const row = values().row(i).data();
+    const double by = divisor(i);
+    if (by != 1) {
+      sum += values().row(i).transpose().template cast<double>() / by * weight;
+      return;
+    }
+    dispatch([row, weight, out = sum.data(), size = sum.size()]<class Isa>(Isa) {
+      using Doubles = Pack<double, Isa::bytes>;
+      Index at = 0;
+      for (; at + Doubles::size <= size; at += Doubles::size) {
+        Doubles{Doubles::load(out + at).lanes + load_widened<Doubles>(row + at).lanes * weight}
+            .store(out + at);
+      }
+      for (; at < size; ++at) out[at] += row[at] * weight;
+    });
   }
 
   /// Starts to fetch a row that `products` will soon be asked for.

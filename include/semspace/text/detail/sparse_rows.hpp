@@ -5,10 +5,9 @@
 #include <numeric>
 #include <span>
 
-#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
 
 // Building a sparse matrix a row at a time, on several threads.
 
@@ -17,13 +16,9 @@ namespace semspace::detail {
 /// A matrix whose row i has room for `sizes[i]` entries, which the caller must then write.
 template <Real Scalar>
 SparseValues<Scalar> allocate_rows(std::span<const int> sizes, Index cols) {
-  const Index entries = std::accumulate(sizes.begin(), sizes.end(), Index{0});
-  require_entries_fit(entries);
-  SparseValues<Scalar> result(std::ssize(sizes), cols);
+  auto result = uninitialized_sparse<Scalar>(std::ssize(sizes), cols,
+                                             std::accumulate(sizes.begin(), sizes.end(), Index{0}));
   std::partial_sum(sizes.begin(), sizes.end(), result.outerIndexPtr() + 1);
-  result.resizeNonZeros(entries);
-  prefer_huge_pages(result.innerIndexPtr(), entries * sizeof(int));
-  prefer_huge_pages(result.valuePtr(), entries * sizeof(Scalar));
   return result;
 }
 
