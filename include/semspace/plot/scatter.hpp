@@ -95,6 +95,7 @@ template <LabelType Label, LabelType Col, Real Scalar>
 std::string plot_scatter(const DenseMatrix<Label, Col, Scalar>& matrix, LabelView<Col> x,
                          LabelView<Col> y, const PlotOptions<Label>& options = {}) {
   std::vector<double> lengths;
+  lengths.reserve(static_cast<std::size_t>(matrix.rows()));
   for (const auto row : matrix.values().rowwise()) {
     const double length = row.template cast<double>().norm();
     lengths.push_back(std::isnan(length) ? 0 : length);

@@ -30,10 +30,13 @@ struct Box {
 
   /// Two rectangles are apart exactly if their shadows are, along one of their sides.
   [[nodiscard]] bool overlaps(const Box& other) const {
+    const double furthest = half.real() + half.imag() + other.half.real() + other.half.imag();
+    const Point offset = other.centre - centre;
+    if (std::max(std::abs(offset.real()), std::abs(offset.imag())) >= furthest) return false;
     const Point up(0, 1);
     return std::ranges::none_of(std::array{along, along * up, other.along, other.along * up},
                                 [&](Point axis) {
-                                  const Point gap = (other.centre - centre) * std::conj(axis);
+                                  const Point gap = offset * std::conj(axis);
                                   return std::abs(gap.real()) >= reach(axis) + other.reach(axis);
                                 });
   }

@@ -76,7 +76,9 @@ inline std::vector<std::optional<PlacedLabel>> place_labels(std::span<const Mark
     std::vector<Box> free = room.spots(mark, {name.width / 2 + 2, 0.62 * mark.font_size});
     std::erase_if(free, is_blocked);
     if (name.text.empty() || free.empty()) continue;
-    const Box box = *std::ranges::min_element(free, {}, hidden_by);
+    std::vector<std::ptrdiff_t> hidden(free.size());
+    std::ranges::transform(free, hidden.begin(), hidden_by);
+    const Box box = free[std::ranges::min_element(hidden) - hidden.begin()];
     taken.insert(taken.end(), {box, box_of(mark)});
     labels[i] = {std::move(name), box};
     ++placed;

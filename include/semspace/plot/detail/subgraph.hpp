@@ -81,15 +81,18 @@ class Subgraph {
       queue.push(
           {{kinship, focus_ < 0 ? 0 : steps, -importance_[node], node}, {node, from, steps}});
     };
-    // Any node may have to start a piece of its own, once all before it are used up.
-    const auto starts =
-        order_by_falling(importance_.size(), [&](Node node) { return importance_[node]; });
-    for (const Node node : starts) {
+    const auto nodes = static_cast<Node>(importance_.size());
+    for (Node node = 0; node < nodes; ++node) {
       const bool is_root = focus_ < 0 && up[node].empty();
       if (node == focus_ || is_root) offer(node, -1, Kinship::descendant);
     }
-    for (auto start = starts.begin(); size() < std::min<Index>(budget, std::ssize(starts));) {
-      while (queue.empty()) offer(*start++, -1, Kinship::other);
+    // Any node may have to start a piece of its own, once the queue runs dry.
+    std::vector<Node> starts;
+    for (std::size_t start = 0; size() < std::min(budget, nodes);) {
+      if (queue.empty() && starts.empty()) {
+        starts = order_by_falling(importance_.size(), [&](Node node) { return importance_[node]; });
+      }
+      while (queue.empty()) offer(starts[start++], -1, Kinship::other);
       const auto [rank, member] = queue.top();
       queue.pop();
       if (member_of_[member.node] >= 0) continue;

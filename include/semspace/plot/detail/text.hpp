@@ -31,9 +31,13 @@ void for_each_character(std::string_view text, const Visit& visit) {
 
 /// Any bytes as text that is safe between tags and in a quoted attribute.
 inline std::string xml_text(std::string_view text) {
+  const auto is_plain = [](unsigned char c) {
+    return c >= ' ' && c < 0x80 && c != '&' && c != '<' && c != '>' && c != '"' && c != '\'';
+  };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string escaped;
   for_each_character(text, [&](std::string_view character) {
-    if (std::string_view("&<>\"'").find(character[0]) == std::string_view::npos) {
+    if (character.size() > 1 || is_plain(static_cast<unsigned char>(character[0]))) {
       escaped += character;
     } else {
       escaped += "&#" + std::to_string(int{character[0]}) + ';';
