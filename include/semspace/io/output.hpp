@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <concepts>
+#include <cstddef>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -13,6 +14,7 @@
 #include <utility>
 
 #if __has_include(<unistd.h>)
+#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -83,6 +85,7 @@ class ByteWriter {
           output_.stream_->write(bytes.data(), static_cast<std::streamsize>(bytes.size())));
     } else {
       check(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+      keep_disk_busy(bytes.size());
     }
   }
 
@@ -124,6 +127,18 @@ class ByteWriter {
     return path;
   }
 
+  // Lets the disk work while the rest is written, so that `flush` has little left to wait for.
+  void keep_disk_busy(std::size_t written) {
+    constexpr std::size_t worth_sending = std::size_t{1} << 21;
+    unsent_ += written;
+    if (unsent_ < worth_sending || temporary_.empty()) return;
+    unsent_ = 0;
+#ifdef SYNC_FILE_RANGE_WRITE
+    ::sync_file_range(::fileno(file_.get()), 0, 0,
+                      SYNC_FILE_RANGE_WRITE);  // `fsync` has any error.
+#endif
+  }
+
   void open(const std::filesystem::path& path, const char* mode) {
     file_.reset(std::fopen(path.string().c_str(), mode));
     check(file_ != nullptr);
@@ -145,6 +160,7 @@ class ByteWriter {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   std::unique_ptr<std::FILE, Closer> file_;
+  std::size_t unsent_ = 0;
 };
 
 }  // namespace semspace

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
 #include <semspace/core/label.hpp>
@@ -98,6 +99,8 @@ struct SavedAsArray {
   static Sequence read(ContainerReader& reader) {
     Sequence values;
     reader.read_array<Value>([&](std::size_t count) {
+      values.reserve(count);
+      prefer_huge_pages(values.data(), count * sizeof(Value));
       values.resize(count);
       return values.data();
     });
@@ -127,6 +130,9 @@ struct SaveTraits<std::string> : detail::SavedAsArray<std::string> {};
 
 template <PlainNumber T>
 struct SaveTraits<std::vector<T>> : detail::SavedAsArray<std::vector<T>> {};
+
+template <PlainNumber T>
+struct SaveTraits<detail::BulkVector<T>> : detail::SavedAsArray<detail::BulkVector<T>> {};
 
 template <class T>
 struct SaveTraits<std::vector<T>> {
@@ -195,13 +201,19 @@ struct SaveTraits<LabelIndex<Label>> {
 
   static auto parts(const LabelIndex<Label>& labels) {
     std::vector<std::uint32_t> sizes;
+    sizes.reserve(static_cast<std::size_t>(labels.size()));
     std::string joined;
     for (const Label& label : labels) {
-      const std::string bytes = LabelTraits<Label>::bytes(label);
-      if (!std::in_range<std::uint32_t>(bytes.size()))
+      const std::size_t start = joined.size();
+      if constexpr (std::same_as<Label, std::string>) {
+        joined += label;
+      } else {
+        joined += LabelTraits<Label>::bytes(label);
+      }
+      const std::size_t size = joined.size() - start;
+      if (!std::in_range<std::uint32_t>(size))
         throw LimitExceeded("a label of 4 GB cannot be saved");
-      sizes.push_back(static_cast<std::uint32_t>(bytes.size()));
-      joined += bytes;
+      sizes.push_back(static_cast<std::uint32_t>(size));
     }
     return std::tuple(std::move(sizes), std::move(joined));
   }
@@ -210,6 +222,7 @@ struct SaveTraits<LabelIndex<Label>> {
                                       std::string_view joined) {
     std::vector<Label> labels;
     labels.reserve(sizes.size());
+    detail::prefer_huge_pages(labels.data(), sizes.size() * sizeof(Label));
     for (const std::uint32_t size : sizes) {
       if (size > joined.size()) throw InvalidArgument("a label is cut short");
       labels.push_back(LabelTraits<Label>::from_bytes(joined.substr(0, size)));

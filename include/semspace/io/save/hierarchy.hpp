@@ -19,12 +19,14 @@ struct SaveTraits<RelatedPairs<Label>> {
   static std::string name() { return detail::saved_name<Label>("RelatedPairs"); }
 
   static auto parts(const RelatedPairs<Label>& pairs) {
-    std::vector<Node> from;
-    std::vector<Node> to;
+    std::vector<Node> from(static_cast<std::size_t>(pairs.size()));
+    std::vector<Node> to(from.size());
+    std::size_t at = 0;
     for (Node node = 0; node < pairs.lists().nodes(); ++node) {
-      const auto list = pairs.lists()[node];
-      from.insert(from.end(), list.size(), node);
-      to.insert(to.end(), list.begin(), list.end());
+      for (const Node other : pairs.lists()[node]) {
+        from[at] = node;
+        to[at++] = other;
+      }
     }
     return std::tuple(pairs.labels(), std::move(from), std::move(to));
   }

@@ -59,36 +59,31 @@ struct SaveTraits<Vector<Label, Scalar>> {
 
 namespace detail {
 
-/// A `LabelIndex` as it is stored, before its labels are hashed.
-struct StoredLabels {
+/// A `LabelIndex` as it is stored. Hashing its labels takes about as long as reading a matrix's
+/// values, so it is left until it can be done beside that.
+template <PortableLabel Label>
+class StoredLabels {
+ public:
   explicit StoredLabels(ContainerReader& reader)
-      : sizes(read_part<std::vector<std::uint32_t>>(reader)),
-        joined(read_part<std::string>(reader)) {}
+      : sizes_(read_part<std::vector<std::uint32_t>>(reader)),
+        joined_(read_part<std::string>(reader)) {}
 
-  std::vector<std::uint32_t> sizes;
-  std::string joined;
+  [[nodiscard]] Index size() const { return std::ssize(sizes_); }
+
+  [[nodiscard]] LabelIndex<Label> index() const {
+    return SaveTraits<LabelIndex<Label>>::from_parts(sizes_, joined_);
+  }
+
+ private:
+  std::vector<std::uint32_t> sizes_;
+  std::string joined_;
 };
 
-/// Hashing the labels takes about as long as `read_values(rows, cols)`, so the two run side by
-/// side.
-template <class Matrix, class RowLabel, class ColLabel, std::invocable<Index, Index> ReadValues>
-Matrix read_labelled_matrix(ContainerReader& reader, const ReadValues& read_values) {
-  const StoredLabels rows(reader);
-  const StoredLabels cols(reader);
-  LabelIndex<RowLabel> row_labels;
-  LabelIndex<ColLabel> col_labels;
-  std::shared_ptr<const typename Matrix::Values> values;
-  const int threads =
-      threads_for(10 * (std::ssize(rows.sizes) + std::ssize(cols.sizes)), reader.threads());
-  parallel_tasks(2, std::min(threads, 2), [&](Index task) {
-    if (task == 0) {
-      values = read_values(std::ssize(rows.sizes), std::ssize(cols.sizes));
-      return;
-    }
-    row_labels = SaveTraits<LabelIndex<RowLabel>>::from_parts(rows.sizes, rows.joined);
-    col_labels = SaveTraits<LabelIndex<ColLabel>>::from_parts(cols.sizes, cols.joined);
-  });
-  return Matrix(std::move(row_labels), std::move(col_labels), std::move(values));
+/// Calls `read`, and `other` on a second thread if its `work` in nanoseconds repays that.
+template <std::invocable Read, std::invocable Other>
+void read_beside(const ContainerReader& reader, Index work, const Read& read, const Other& other) {
+  parallel_tasks(2, std::min(threads_for(work, reader.threads()), 2),
+                 [&](Index task) { task == 0 ? read() : other(); });
 }
 
 /// Whether the rows follow one another, and each row's columns rise and lie within the matrix.
@@ -134,9 +129,19 @@ struct SaveTraits<DenseMatrix<RowLabel, ColLabel, Scalar>> {
   }
 
   static Matrix read(ContainerReader& reader) {
-    return detail::read_labelled_matrix<Matrix, RowLabel, ColLabel>(reader, [&](Index, Index) {
-      return std::make_shared<DenseValues<Scalar>>(read_part<DenseValues<Scalar>>(reader));
-    });
+    const detail::StoredLabels<RowLabel> rows(reader);
+    const detail::StoredLabels<ColLabel> cols(reader);
+    LabelIndex<RowLabel> row_labels;
+    LabelIndex<ColLabel> col_labels;
+    DenseValues<Scalar> values;
+    detail::read_beside(
+        reader, 10 * (rows.size() + cols.size()),
+        [&] { values = read_part<DenseValues<Scalar>>(reader); },
+        [&] {
+          row_labels = rows.index();
+          col_labels = cols.index();
+        });
+    return Matrix(std::move(row_labels), std::move(col_labels), std::move(values));
   }
 };
 
@@ -158,18 +163,31 @@ struct SaveTraits<SparseMatrix<RowLabel, ColLabel, Scalar>> {
   }
 
   static Matrix read(ContainerReader& reader) {
-    return detail::read_labelled_matrix<Matrix, RowLabel, ColLabel>(
-        reader, [&](Index rows, Index cols) {
-          auto values = std::make_shared<SparseValues<Scalar>>(rows, cols);
-          read_entries(reader, *values);
-          if (!detail::is_well_formed(*values))
-            throw InvalidArgument("its entries are out of order or of range");
-          return values;
-        });
+    const detail::StoredLabels<RowLabel> rows(reader);
+    const detail::StoredLabels<ColLabel> cols(reader);
+    LabelIndex<RowLabel> row_labels;
+    LabelIndex<ColLabel> col_labels;
+    auto values = std::make_shared<SparseValues<Scalar>>(rows.size(), cols.size());
+    detail::read_beside(
+        reader, 10 * rows.size(), [&] { read_positions(reader, *values); },
+        [&] { row_labels = rows.index(); });
+    const auto read_values = [&] {
+      reader.read_array<Scalar>([&](Index count) {
+        detail::require_count("values", count, values->data().size());
+        return values->valuePtr();
+      });
+    };
+    detail::read_beside(reader, 10 * cols.size() + values->data().size() / 4, read_values, [&] {
+      col_labels = cols.index();
+      if (detail::is_well_formed(*values)) return;
+      throw InvalidArgument("its entries are out of order or of range");
+    });
+    return Matrix(std::move(row_labels), std::move(col_labels),
+                  std::shared_ptr<const SparseValues<Scalar>>(std::move(values)));
   }
 
  private:
-  static void read_entries(ContainerReader& reader, SparseValues<Scalar>& values) {
+  static void read_positions(ContainerReader& reader, SparseValues<Scalar>& values) {
     reader.read_array<int>([&](Index count) {
       detail::require_count("row starts", count, values.rows() + 1);
       return values.outerIndexPtr();
@@ -181,10 +199,6 @@ struct SaveTraits<SparseMatrix<RowLabel, ColLabel, Scalar>> {
       detail::prefer_huge_pages(values.innerIndexPtr(), count * sizeof(int));
       detail::prefer_huge_pages(values.valuePtr(), count * sizeof(Scalar));
       return values.innerIndexPtr();
-    });
-    reader.read_array<Scalar>([&](Index count) {
-      detail::require_count("values", count, entries);
-      return values.valuePtr();
     });
   }
 };

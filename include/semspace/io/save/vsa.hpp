@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/io/save/core.hpp>
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/channel_encoder.hpp>
@@ -39,11 +42,10 @@ struct SaveTraits<ItemMemory<Label>> {
   static std::string name() { return detail::saved_name<Label>("ItemMemory"); }
 
   static auto parts(const ItemMemory<Label>& memory) {
-    std::vector<std::uint64_t> words;
-    words.reserve(memory.size() * detail::bits::used_words(memory.dimensions()));
-    for (const Label& label : memory.labels()) {
-      const Hypervector item = memory[label];
-      words.insert(words.end(), item.words().begin(), item.words().end());
+    const Index width = detail::bits::used_words(memory.dimensions());
+    detail::BulkVector<std::uint64_t> words(static_cast<std::size_t>(memory.size() * width));
+    for (Index item = 0; item < memory.size(); ++item) {
+      std::copy_n(storage_of(memory)[item], width, &words[item * width]);
     }
     return std::tuple(memory.dimensions(), memory.seed(), memory.labels(), std::move(words));
   }
