@@ -102,6 +102,14 @@ TEST_CASE("Comments and blank lines may stand anywhere in a long array") {
   CHECK(report.skipped_lines == side * side / 1001);
 }
 
+TEST_CASE("Of several bad lines in a long Matrix Market file, the first is named") {
+  std::string text = "coordinate real general\n9 9 20000\n";
+  for (int line = 3; line < 20'003; ++line) {
+    text += line >= 5'000 && line % 100 == 0 ? "1 2 x.50\n" : "1 2 0.50\n";
+  }
+  CHECK_THROWS_WITH(market_grid(text, {.threads = GENERATE(1, 3)}), mentions("line 5000:"));
+}
+
 TEST_CASE("A matrix without columns can be written") {
   const std::string text = "%%MatrixMarket matrix coordinate real general\n1 0 0\n";
   std::ostringstream written;

@@ -104,7 +104,7 @@ template <Real Float>
                fraction.value / powers_of_ten[16 - fraction.length];
       power = -static_cast<int>(fraction.length);
     }
-    if (fraction.length == 16) {
+    if (fraction.length >= 15) {  // Either usual or rare in any one file, unlike 16.
       const DigitRun more = leading_digits(at);
       if (digits >= powers_of_ten[19 - more.length]) return 0;
       digits = digits * powers_of_ten[more.length] + more.value;

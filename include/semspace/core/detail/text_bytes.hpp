@@ -89,9 +89,15 @@ inline std::size_t utf8_length(std::string_view text) {
 
 /// The position of the first malformed character, or `npos`.
 inline std::size_t find_invalid_utf8(std::string_view text) {
+  const auto is_ascii = [&](std::size_t at, std::size_t words) {
+    if (text.size() - at < 8 * words) return false;
+    std::uint64_t bits = 0;
+    for (std::size_t i = 0; i < words; ++i) bits |= load_word<std::uint64_t>(&text[at + 8 * i]);
+    return (bits & 0x8080808080808080U) == 0;
+  };
   for (std::size_t at = 0; at < text.size();) {
-    if (text.size() - at >= 8 && (load_word<std::uint64_t>(&text[at]) & 0x8080808080808080U) == 0) {
-      at += 8;
+    if (is_ascii(at, 1)) {
+      for (at += 8; is_ascii(at, 4);) at += 32;
       continue;
     }
     const std::size_t length = utf8_length(text.substr(at));
