@@ -20,6 +20,15 @@ TEST_CASE("A hierarchy reads the same from edges, a closure, or a table with a r
         ss::Hierarchy<>{{"dog", "mammal"}, {"mammal", "animal"}});
 }
 
+TEST_CASE("Of an id and a name, the child is the one that parents cite") {
+  const auto read = [](const std::string& rows) {
+    return ss::read_hierarchy(text_input("id,name,parent\n" + rows));
+  };
+  CHECK(read("1,dog,mammal\n2,cat,mammal\n").is_a("dog", "mammal"));
+  CHECK(read("Q1,dog,mammal\nQ2,mammal,\n").is_a("dog", "mammal"));
+  CHECK(read("1,dog,2\n2,mammal,\n").is_a("1", "2"));
+}
+
 TEST_CASE("A hierarchy's repeats and self-pairs are counted") {
   ss::ReadReport report;
   const auto tree = ss::read_hierarchy<int>(text_input("2,1\n2,1\n3,3\n4,\n"), {.report = &report});

@@ -28,7 +28,8 @@ RelatedPairs<Label> read_related_pairs(const Input& input, const TableOptions& o
                                    "subclass", "id1", "source", "from", "node", "id", "name"}},
                         {.names = {"parent", "parent id", "parent node", "hypernym", "broader",
                                    "superclass", "id2", "target", "to", "ancestor"},
-                         .kind = CellKind::label_or_empty}},
+                         .kind = CellKind::label_or_empty,
+                         .refers_to = 0}},
                        options);
   LabelIndex<Label> labels;
   std::vector<Arc> arcs;
@@ -72,12 +73,14 @@ template <LabelType Label>
 void write_tsv(const Output& output, const RelatedPairs<Label>& pairs,
                const WriteTableOptions& options = {}) {
   const auto cells = detail::tsv_cells(pairs.labels(), "child", options);
-  const Adjacency children = pairs.lists().reversed();
+  std::vector<bool> is_parent(static_cast<std::size_t>(cells.size()));
+  for (Index node = 0; node < cells.size(); ++node) {
+    for (const Node parent : pairs.lists()[node]) is_parent[parent] = true;
+  }
   ByteWriter writer(output);
   writer.write("child\tparent\n");
   const auto format = [&](Index node, std::string& text) {
-    if (pairs.lists()[node].empty() && children[node].empty())
-      text.append(cells[node]).append("\t\n");
+    if (pairs.lists()[node].empty() && !is_parent[node]) text.append(cells[node]).append("\t\n");
     for (const Node parent : pairs.lists()[node]) {
       text.append(cells[node]).append("\t").append(cells[parent]).append("\n");
     }

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include <semspace/core/input.hpp>
 #include <semspace/core/label.hpp>
@@ -28,17 +33,45 @@ inline LabelIndex<std::string> read_labels(const Input& input) {
 
 namespace detail {
 
+inline std::string join_lines(const LabelIndex<std::string>& labels) {
+  std::size_t size = 0;
+  for (const auto& label : labels) size += label.size() + 1;
+  std::string lines(size, '\n');
+  char* end = lines.data();
+  for (const auto& label : labels) end = std::ranges::copy(label, end).out + 1;
+  return lines;
+}
+
+/// The lines, if all is plainly well with them. Checking them together is several times as fast.
+template <LabelType Label>
+std::optional<std::string> plain_label_lines(const LabelIndex<Label>& labels) {
+  if constexpr (std::same_as<Label, std::string>) {
+    const auto fits = [](const std::string& label) {
+      return !label.empty() && label.size() <= max_label_bytes && label.front() != ' ' &&
+             label.back() != ' ';
+    };
+    std::string lines = join_lines(labels);
+    const std::size_t controls = count_bytes(lines, [](unsigned char c) { return c < ' '; });
+    if (std::cmp_equal(controls, labels.size()) && std::ranges::all_of(labels, fits) &&
+        find_invalid_utf8(lines) == std::string::npos) {
+      return lines;
+    }
+  }
+  return std::nullopt;
+}
+
 template <LabelType Label>
 std::string label_lines(const LabelIndex<Label>& labels) {
   const auto check = [](const std::string& text) {
     require_utf8(text);
     if (trim(text) != text) refuse_label(text, "it starts or ends with a blank");
   };
-  std::string lines;
-  for (const auto& text : writable_labels(labels, check)) lines.append(text).push_back('\n');
+  auto plain = plain_label_lines(labels);
+  std::string lines = plain ? *std::move(plain) : join_lines(writable_labels(labels, check));
   // A reader drops one byte-order mark, which shields a first label that begins like a signature.
   const bool needs_mark = lines.starts_with(byte_order_mark) || !foreign_format(lines).empty();
-  return needs_mark ? std::string(byte_order_mark) + lines : lines;
+  if (needs_mark) lines.insert(0, byte_order_mark);
+  return lines;
 }
 
 }  // namespace detail

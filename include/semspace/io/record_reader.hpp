@@ -86,13 +86,9 @@ class RecordReader {
   /// A cell as a whole number. "7.0", as a data frame writes it, is accepted.
   template <std::integral Integer>
   [[nodiscard]] Integer integer(std::size_t column) const {
-    const auto cell = texts_[column];
-    if (Integer plain{}; detail::parse_plain_cell(cell, lines_, plain)) return plain;
-    const bool has_zero_fraction = cell.ends_with(".0") || cell.ends_with(",0");
-    const auto value =
-        parse_number<Integer>(cell.substr(0, cell.size() - (has_zero_fraction ? 2 : 0)));
-    if (!value) fail_cell(column, "is not a whole number in range");
-    return *value;
+    Integer plain{};
+    if (detail::parse_plain_cell(texts_[column], lines_, plain)) return plain;
+    return integer_in_any_form<Integer>(column);
   }
 
   template <CellLabel Label>
@@ -134,9 +130,20 @@ class RecordReader {
                             std::to_string(columns.size()) + " columns");
     }
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (!names[i].empty()) columns[i] = {.names = {names[i]}, .kind = columns[i].kind};
+      if (names[i].empty()) continue;
+      columns[i].names = {names[i]};
+      columns[i].required = true;
     }
     return columns;
+  }
+
+  template <std::integral Integer>
+  [[nodiscard, gnu::noinline]] Integer integer_in_any_form(std::size_t column) const {
+    auto cell = texts_[column];
+    if (cell.ends_with(".0") || cell.ends_with(",0")) cell.remove_suffix(2);
+    const auto value = parse_number<Integer>(cell);
+    if (!value) fail_cell(column, "is not a whole number in range");
+    return *value;
   }
 
   detail::TableLayout read_preamble() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -47,6 +48,9 @@ struct Column {
   std::vector<std::string> names{};
   CellKind kind = CellKind::label;
   bool required = true;
+  /// The column whose labels this one cites, as a parent does a child's. If a header has two names
+  /// for that, such as "id" and "name", the one whose cells are like these is taken.
+  std::optional<std::size_t> refers_to{};
 };
 
 }  // namespace semspace

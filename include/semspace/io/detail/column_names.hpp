@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <semspace/core/numbers.hpp>
 #include <semspace/core/strings.hpp>
 #include <semspace/io/table_options.hpp>
 
@@ -45,6 +46,22 @@ inline ColumnPositions match_names(std::span<const Column> columns,
     }
   }
   return positions;
+}
+
+/// A point for each reference that is among `labels`, and one if it is a number just when the label
+/// in its own row is.
+inline std::size_t likeness(std::span<const std::string> references,
+                            std::span<const std::string> labels) {
+  const auto is_number = [](std::string_view text) {
+    return parse_number<double>(text).has_value();
+  };
+  std::size_t points = 0;
+  for (std::size_t row = 0; row < references.size(); ++row) {
+    if (references[row].empty()) continue;
+    if (std::ranges::find(labels, references[row]) != labels.end()) ++points;
+    if (is_number(references[row]) == is_number(labels[row])) ++points;
+  }
+  return points;
 }
 
 }  // namespace semspace::detail

@@ -23,19 +23,27 @@ inline std::optional<std::string_view> string_contents(std::string_view literal)
   return literal.substr(1, literal.size() - 2);
 }
 
+/// The position of the quote that ends the string which begins at `start`, or `npos`.
+inline std::size_t find_string_end(std::string_view text, std::size_t start) {
+  for (std::size_t at = start;;) {
+    at = text.find(text[start], at + 1);
+    if (at == std::string_view::npos) return at;
+    std::size_t backslashes = 0;
+    while (text[at - 1 - backslashes] == '\\') ++backslashes;
+    if (backslashes % 2 == 0) return at;
+  }
+}
+
 /// Removes and returns what precedes the first `separator` outside strings and brackets.
 /// Returns nothing if a string or a bracket is left open.
 inline std::optional<std::string_view> take_item(std::string_view& text, char separator) {
   std::ptrdiff_t depth = 0;
-  char quote = '\0';
   std::size_t at = 0;
   for (; at < text.size(); ++at) {
     const char c = text[at];
-    if (quote != '\0') {
-      if (c == '\\') ++at;
-      if (c == quote) quote = '\0';
-    } else if (c == '"' || c == '\'') {
-      quote = c;
+    if (c == '"' || c == '\'') {
+      at = find_string_end(text, at);
+      if (at == std::string_view::npos) return std::nullopt;
     } else if (c == '{' || c == '[') {
       ++depth;
     } else if (c == '}' || c == ']') {
@@ -44,7 +52,7 @@ inline std::optional<std::string_view> take_item(std::string_view& text, char se
       break;
     }
   }
-  if (depth != 0 || quote != '\0') return std::nullopt;
+  if (depth != 0) return std::nullopt;
   const auto item = text.substr(0, at);
   text.remove_prefix(at < text.size() ? at + 1 : at);
   return trim(item);

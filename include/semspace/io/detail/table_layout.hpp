@@ -113,6 +113,7 @@ class LayoutFinder {
         take_as_header(i, layout);
         refuse_repeated_names(rows_[i], positions);
         refuse_unnamed_values(i, positions);
+        follow_references(i, layout.positions);
         return true;
       }
       if (!rows_[i].is_remark() && splitter_.filled_cells() >= required_) {
@@ -166,6 +167,37 @@ class LayoutFinder {
     return nullptr;
   }
 
+  // Under "id, name, parent", the parents may be ids or names.
+  void follow_references(std::size_t header, ColumnPositions& positions) {
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      const auto cited = columns_[column].refers_to;
+      const auto citing = positions[column];
+      if (!cited || !citing) continue;
+      const auto names = cells_of(rows_[header]);
+      std::vector<std::string_view> unused(names.begin(), names.end());
+      for (const auto& position : positions) {
+        if (position) unused[*position] = {};
+      }
+      const auto rival = match_names(columns_.subspan(*cited, 1), unused)[0];
+      auto& chosen = positions[*cited];
+      if (!rival || !chosen) continue;
+      const auto references = cells_below(header, *citing);
+      if (likeness(references, cells_below(header, *rival)) >
+          likeness(references, cells_below(header, *chosen))) {
+        chosen = rival;
+      }
+    }
+  }
+
+  std::vector<std::string> cells_below(std::size_t header, std::size_t at) {
+    std::vector<std::string> column;
+    for (const Row& row : std::span(rows_).subspan(header + 1)) {
+      const auto cells = cells_of(row);
+      column.emplace_back(at < cells.size() ? cells[at] : "");
+    }
+    return column;
+  }
+
   void refuse_repeated_names(const Row& header, const ColumnPositions& positions) {
     const auto cells = cells_of(header);
     for (const auto& position : positions) {
@@ -182,7 +214,6 @@ class LayoutFinder {
         columns_.back().kind != CellKind::number) {
       return;
     }
-    const auto body = std::span(rows_).subspan(header + 1);
     const std::size_t usual_place = std::ranges::max_element(positions)->value_or(0) + 1;
     constexpr std::size_t most_columns = 100;
     const std::size_t width = std::min(cells_of(rows_[header]).size(), most_columns);
@@ -190,25 +221,19 @@ class LayoutFinder {
       if (std::ranges::count(positions, std::optional(at)) > 0) continue;
       std::size_t numbers = 0;
       bool suspect = at == usual_place;
-      for (const Row& row : body) {
-        const auto number = number_at(row, at);
+      for (std::string& cell : cells_below(header, at)) {
+        std::ranges::replace(cell, ',', '.');
+        const auto number = parse_number<double>(cell);
         numbers += number ? 1 : 0;
         suspect = suspect || (number && *number != std::round(*number));
       }
-      if (!suspect || 2 * numbers <= body.size()) continue;
+      if (!suspect || 2 * numbers < rows_.size() - header) continue;
       const std::string called(cells_of(rows_[header])[at]);
       const std::string& name = columns_.back().names.front();
       refuse(rows_[header], "the column " + excerpt(called) + " may hold the " + name +
                                 "; call it " + excerpt(name) +
                                 ", or name the columns to use in the columns option");
     }
-  }
-
-  std::optional<double> number_at(const Row& row, std::size_t at) {
-    const auto cells = cells_of(row);
-    std::string cell(at < cells.size() ? cells[at] : "");
-    std::ranges::replace(cell, ',', '.');
-    return parse_number<double>(cell);
   }
 
   void refuse_incomplete_header(const Row& row) {

@@ -30,7 +30,7 @@ class TableNumbers {
 
   /// False if `cell` is no finite number.
   bool parse(std::string_view cell, const LineReader& lines, double& value) {
-    if (!parse_plain_cell(cell, lines, value)) return parse_in_any_form(trim(cell), lines, value);
+    if (!parse_plain_cell(cell, lines, value)) return parse_in_any_form(cell, lines, value);
     if (!settled_ || mark_ != '.') note_mark('.', cell, lines);
     return true;
   }
@@ -45,7 +45,9 @@ class TableNumbers {
   }
 
  private:
-  bool parse_in_any_form(std::string_view cell, const LineReader& lines, double& value) {
+  [[gnu::noinline]] bool parse_in_any_form(std::string_view cell, const LineReader& lines,
+                                           double& value) {
+    cell = trim(cell);
     std::string with_point(cell);
     std::ranges::replace(with_point, ',', '.');
     const auto parsed = parse_number<double>(with_point);

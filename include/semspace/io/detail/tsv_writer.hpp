@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -31,9 +32,10 @@ LabelIndex<std::string> tsv_cells(const LabelIndex<Label>& labels, std::string_v
     if (options.guard_formulas && starts_formula(text) && !parse_number<double>(text)) {
       text.insert(0, 1, '\'');
     }
-    const bool is_plain = text.find_first_of("\t\"") == std::string::npos &&
-                          trim_cell(text) == text && text != column_name &&
-                          !(options.guard_formulas && hides_formula(text));
+    const bool is_plain =
+        std::ranges::none_of(text, [](char c) { return c == '\t' || c == '"'; }) &&
+        trim_cell(text) == text && text != column_name &&
+        !(options.guard_formulas && hides_formula(text));
     if (is_plain) return;
     std::string quoted = "\"";
     for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);

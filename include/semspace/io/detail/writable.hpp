@@ -28,16 +28,31 @@ inline void require_utf8(std::string_view label) {
 /// Throws `InvalidArgument` if two would read the same.
 template <LabelType Label, std::invocable<std::string&> Adapt>
 LabelIndex<std::string> writable_labels(const LabelIndex<Label>& labels, const Adapt& adapt) {
-  LabelIndex<std::string> texts;
-  texts.reserve(labels.size());
-  for (const Label& label : labels) {
-    std::string text = label_text(label);
-    if (trim(text).empty()) refuse_label(text, "it is blank");
+  std::string text;
+  const auto prepare = [&](const Label& label) {
+    if constexpr (std::same_as<Label, std::string>) {
+      text = label;
+    } else {
+      text = label_text(label);
+    }
+    if (trim_front(text).empty()) refuse_label(text, "it is blank");
     if (text.size() > max_label_bytes) refuse_label(text, "it is too long");
     if (std::ranges::any_of(text, [](char c) { return c == '\n' || c == '\r' || c == '\0'; })) {
       refuse_label(text, "it holds a line break or a NUL");
     }
     adapt(text);
+  };
+  if constexpr (std::same_as<Label, std::string>) {
+    const auto stays = [&](const std::string& label) {
+      prepare(label);
+      return text == label;
+    };
+    if (std::ranges::all_of(labels, stays)) return labels;
+  }
+  LabelIndex<std::string> texts;
+  texts.reserve(labels.size());
+  for (const Label& label : labels) {
+    prepare(label);
     const Index next = texts.size();
     if (texts.add(text) != next) refuse_label(text, "two labels would be written so");
   }
