@@ -114,8 +114,13 @@ TEST_CASE("resuming improves a rough embedding and keeps a good one") {
   CHECK_THROWS_AS(ss::resume_poincare(good, mammals().subtree("dog.n.01")), ss::InvalidArgument);
 }
 
-TEST_CASE("ten updates keep the quality, and move only the affected points") {
-  auto tree = numbered(mammals());
+TEST_CASE("ten updates of a tree keep the quality, and move only the affected points") {
+  const auto& parents = mammals().edges().lists();
+  std::vector<std::pair<int, int>> edges;
+  for (int node = 0; node < parents.nodes(); ++node) {
+    if (!parents[node].empty()) edges.emplace_back(node, parents[node][0]);
+  }
+  ss::Hierarchy<int> tree(edges);
   auto ball = ss::embed_poincare(tree, {.dimensions = 5, .epochs = 150});
   ss::Random random(GENERATE(1, 2));
   for (int round = 0; round < 10; ++round) {
@@ -133,6 +138,27 @@ TEST_CASE("ten updates keep the quality, and move only the affected points") {
     ball = updated;
   }
   CHECK(map_of(ball, tree) > 0.98);
+}
+
+TEST_CASE("a node that joins two branches draws only their unshared ancestors to it") {
+  std::vector<std::pair<int, int>> edges;
+  for (int node = 1; node < 2047; ++node) edges.emplace_back(node, (node - 1) / 2);
+  const ss::Hierarchy<int> before(edges);
+  const auto ball = ss::embed_poincare(before, {.epochs = 100});
+  constexpr int joint = 5000;
+  constexpr int left = 1023;
+  constexpr int right = 1500;
+  edges.insert(edges.end(), {{joint, left}, {joint, right}});
+  const ss::Hierarchy<int> after(edges);
+  const auto updated = ss::update_poincare(ball, before, after);
+
+  for (const int ancestor : after.ancestors(joint)) CHECK(updated.rank(joint, ancestor) < 60);
+  CHECK(map_of(updated, after) > 0.99);
+  for (const int node : before.labels()) {
+    const bool unshared =
+        after.is_a(joint, node) && !(after.is_a(left, node) && after.is_a(right, node));
+    REQUIRE((updated.point(node) == ball.point(node)) != unshared);
+  }
 }
 
 TEST_CASE("awkward inputs finish with points inside the ball") {

@@ -58,11 +58,13 @@ PoincareEmbedding<Label> resume_poincare(const PoincareEmbedding<Label>& ball,
 }
 
 /// Carries `ball`, an embedding of `before`, over to `after`. Nodes that are new, or whose
-/// ancestors have changed other than by removal, are placed afresh and trained. Every other point
-/// stays exactly where it is, and removed nodes are left out.
+/// ancestors have changed other than by removal, are placed afresh and trained. Where such a node
+/// has several parents, the ancestors that those do not share may move too, to reach it. Every
+/// other point stays exactly where it is, and removed nodes are left out.
 ///
-/// One pass over the closure, then epochs over the affected nodes only. The dimensions are those
-/// of `ball`. Throws `UnknownLabel` if it lacks a node that both hierarchies have.
+/// One pass over the closure, then epochs over the affected nodes and, if ancestors move, the top
+/// of the hierarchy. The dimensions are those of `ball`. Throws `UnknownLabel` if it lacks a node
+/// that both hierarchies have.
 template <LabelType Label>
 PoincareEmbedding<Label> update_poincare(const PoincareEmbedding<Label>& ball,
                                          const Hierarchy<Label>& before,
@@ -90,10 +92,8 @@ PoincareEmbedding<Label> update_poincare(const PoincareEmbedding<Label>& ball,
     }
   }
 
-  const Adjacency& pairs = after.closure().lists();
   options.dimensions = static_cast<int>(ball.dimensions());
-  if (options.epochs == 0) options.epochs = detail::automatic_epochs(pairs) / 4;
-  return {after.labels(), detail::fit_points(pairs, origins, std::move(options))};
+  return {after.labels(), detail::fit_points(after.closure().lists(), origins, std::move(options))};
 }
 
 }  // namespace semspace

@@ -12,6 +12,7 @@
 #include <semspace/core/progress.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/poincare/detail/active_set.hpp>
 #include <semspace/poincare/detail/layout.hpp>
 #include <semspace/poincare/detail/negatives.hpp>
 #include <semspace/poincare/detail/optimizer.hpp>
@@ -33,14 +34,13 @@ namespace semspace::detail {
 /// order of the samples, so the result is the same for any number of threads.
 class Trainer {
  public:
-  /// Only the `movable` nodes move. `options.epochs` must be settled.
-  Trainer(const TrainingGraph& graph, TrainingPoints& points, std::vector<Node> movable,
+  /// `options.epochs` must be settled.
+  Trainer(const TrainingGraph& graph, TrainingPoints& points, const ActiveSet& active,
           const PoincareOptions& options)
       : graph_(graph),
         points_(points),
+        active_(active),
         options_(options),
-        movable_(std::move(movable)),
-        moves_(graph.size()),
         negatives_(graph, options),
         optimizer_(points) {
     choose_samples();
@@ -86,16 +86,11 @@ class Trainer {
 
   [[nodiscard]] bool adaptive() const { return options_.steps == PoincareSteps::adaptive; }
 
-  // A fixed parent is visited too, as it is what keeps a moving child from coming too near.
   void choose_samples() {
-    std::vector<bool> visited(graph_.size());
-    for (const Node node : movable_) {
-      moves_[node] = 1;
-      visited[node] = true;
-      for (const Node parent : graph_.parents[node]) visited[parent] = true;
-    }
     for (Node node = 0; node < graph_.size(); ++node) {
-      const auto pairs = visited[node] ? static_cast<Node>(graph_.related[node].size()) : 0;
+      if (active_.moves(node)) movable_.push_back(node);
+      if (active_.votes[node] == 0) continue;
+      const auto pairs = static_cast<Node>(graph_.related[node].size());
       const Node count = adaptive() ? pairs : 1;
       for (Node first = 0; first < pairs; first += count) samples_.push_back({node, first, count});
       pairs_ += pairs;
@@ -161,18 +156,22 @@ class Trainer {
 
     const Node node = visit.node;
     const double quarter_gap = points_.gaps[node] / 4;
+    const bool moves = active_.moves(node);
+    const auto votes = static_cast<float>(active_.votes[node]);
     for (Index i = 0; i < visit.size; ++i) {
       if (visit.weight[i] < negligible_weight) continue;
       const Node other = visit.others[i];
-      Spring spring{node, other, visit.slope[i] / (quarter_gap * points_.gaps[other]),
-                    static_cast<float>(visit.squared[i]), static_cast<float>(visit.weight[i])};
-      if (moves_[node] != 0 && adaptive()) {
+      const Spring spring{node, other, visit.slope[i] / (quarter_gap * points_.gaps[other]),
+                          static_cast<float>(visit.squared[i]),
+                          static_cast<float>(visit.weight[i])};
+      if (moves && adaptive()) {
         optimizer_.add<Isa>(spring);  // No other thread has a sample of this node.
-      } else if (moves_[node] != 0) {
+      } else if (moves) {
         post_.send(thread, spring);
       }
-      std::swap(spring.target, spring.source);
-      if (moves_[other] != 0) post_.send(thread, spring);
+      if (!active_.moves(other)) continue;
+      post_.send(thread,
+                 {other, node, votes * spring.stiffness, spring.squared, votes * spring.weight});
     }
   }
 
@@ -210,9 +209,9 @@ class Trainer {
 
   const TrainingGraph& graph_;
   TrainingPoints& points_;
+  const ActiveSet& active_;
   const PoincareOptions& options_;
   std::vector<Node> movable_;
-  std::vector<std::uint8_t> moves_;
   std::vector<Sample> samples_;
   Index pairs_ = 0;
   Index batch_ = 1;
