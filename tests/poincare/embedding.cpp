@@ -55,9 +55,38 @@ TEST_CASE("the threaded search agrees with sorting every distance") {
     CHECK(found[i].score == Approx(ball.distance(0, found[i].label)).epsilon(1e-12));
   }
 
+  CHECK(ball.rank(0, found[19].label, 3) == 20);
+  CHECK((ball.distances(0, 3).values() == ball.distances(0, 1).values()));
+
   const auto all = ball.likely_descendants(0, size);
   CHECK(ball.likely_descendants(0, 20) == ss::Ranking<int>(all.begin(), all.begin() + 20));
   CHECK(all[0].score == Approx(ball.depth(all[0].label) - ball.distance(0, all[0].label)));
+}
+
+TEST_CASE("scans agree with single distances at every scale, on every instruction set") {
+  constexpr int size = 203;
+  const int dimensions = GENERATE(1, 2, 5, 8, 11);
+  ss::Random random(4);
+  ss::DenseValues<double> points =
+      ss::DenseValues<double>::NullaryExpr(size, dimensions, [&] { return random.normal(); });
+  for (int i = 0; i < size; ++i) {
+    const double small = std::pow(10, -0.07 * (i + 1));
+    points.row(i) *= (i % 2 == 0 ? small : 1 - small) / points.row(i).norm();
+  }
+  points.row(size - 1) = points.row(7);
+  for_each_instruction_set([&] {
+    const ss::PoincareEmbedding<int> ball(ss::LabelIndex<int>::numbered(size), points);
+    for (const int from : {0, 7, 150, 151}) {
+      const auto all = ball.distances(from);
+      for (int to = 0; to < size; ++to) {
+        REQUIRE(all(to) == Approx(ball.distance(from, to)).epsilon(1e-14).scale(0));
+        REQUIRE(all(to) ==
+                Approx(ss::poincare_distance(ball.point(from), ball.point(to))).epsilon(1e-9));
+      }
+      REQUIRE(all(7) == all(size - 1));
+      REQUIRE(ball.rank(from, 7) == ball.rank(from, size - 1));
+    }
+  });
 }
 
 TEST_CASE("a ball names the label or the point that it cannot take") {

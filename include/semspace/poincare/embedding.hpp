@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <concepts>
+#include <numeric>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,6 +20,8 @@
 #include <semspace/matrix/dense_matrix.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/matrix/vector.hpp>
+#include <semspace/poincare/detail/bulk_distances.hpp>
+#include <semspace/poincare/detail/row_scan.hpp>
 #include <semspace/poincare/geometry.hpp>
 
 namespace semspace {
@@ -39,10 +43,11 @@ class PoincareEmbedding {
   PoincareEmbedding(LabelIndex<Label> labels, DenseValues<double> values)
       : PoincareEmbedding(Matrix(std::move(labels), std::move(values))) {}
 
-  explicit PoincareEmbedding(Matrix points) : points_(std::move(points)), gaps_(size()) {
+  explicit PoincareEmbedding(Matrix points)
+      : points_(std::move(points)), gaps_(detail::rim_gaps(values())), stretches_(size()) {
     if (size() > 0) detail::require_at_least("dimensions", dimensions(), 1);
     for (Index i = 0; i < size(); ++i) {
-      gaps_[i] = rim_gap(row(i));
+      stretches_[i] = 2 / gaps_[i];
       if (gaps_[i] > 0) continue;
       throw InvalidArgument("the point of \"" + label_text(labels()[i]) + "\" has norm " +
                             detail::number_text(row(i).norm()) +
@@ -71,8 +76,9 @@ class PoincareEmbedding {
   }
 
   [[nodiscard]] double distance(LabelView<Label> a, LabelView<Label> b) const {
-    const BallVectorView first = row(at(a));
-    return poincare_distance(first, row(at(b)));
+    const Index i = at(a);
+    const Index j = at(b);
+    return detail::distance_of_excess(2 * (row(i) - row(j)).squaredNorm() / (gaps_[i] * gaps_[j]));
   }
 
   /// 1 / (1 + distance), in (0, 1].
@@ -87,15 +93,19 @@ class PoincareEmbedding {
   }
 
   /// The distance to every label. A point must lie inside this ball.
-  [[nodiscard]] Vector<Label> distances(const BallVectorView& from) const {
-    const double gap = gap_of_query(from);
+  [[nodiscard]] Vector<Label> distances(const BallVectorView& from, int threads = 0) const {
+    const double scale = 1 / gap_of_query(from);
     Eigen::VectorXd all(size());
-    for (Index i = 0; i < size(); ++i) all[i] = detail::distance_of_excess(spread(from, i) / gap);
+    detail::parallel_shares(size(), threads_to_scan(threads), [&](detail::Share share) {
+      scan(from, share, every_row,
+           [scale, out = all.data()](Index i, double spread) { out[i] = scale * spread; });
+      detail::distances_of_excesses(std::span(all.data() + share.begin, share.size()));
+    });
     return {labels(), std::move(all)};
   }
 
-  [[nodiscard]] Vector<Label> distances(LabelView<Label> label) const {
-    return distances(row(at(label)));
+  [[nodiscard]] Vector<Label> distances(LabelView<Label> label, int threads = 0) const {
+    return distances(row(at(label)), threads);
   }
 
   /// The n nearest labels, nearest first. Each score is a distance.
@@ -105,23 +115,31 @@ class PoincareEmbedding {
   }
 
   [[nodiscard]] Ranking<Label> nearest(const BallVectorView& from, Index n, int threads = 0) const {
-    return nearest_where(from, n, threads, [](Index) { return true; });
+    return nearest_where(from, n, threads, every_row);
   }
 
   /// 1 plus the number of other labels that are nearer to `a` than `b` is.
-  [[nodiscard]] Index rank(LabelView<Label> a, LabelView<Label> b) const {
+  [[nodiscard]] Index rank(LabelView<Label> a, LabelView<Label> b, int threads = 0) const {
     const Index self = at(a);
     const BallVectorView from = row(self);
-    const double limit = spread(from, at(b));
-    Index nearer = 0;
-    for (Index i = 0; i < size(); ++i) nearer += i != self && spread(from, i) < limit ? 1 : 0;
-    return 1 + nearer;
+    const Index other = at(b);
+    double limit = 0;
+    scan(from, {0, other, other + 1}, every_row, [&](Index, double spread) { limit = spread; });
+    std::vector<Index> nearer(threads_to_scan(threads));
+    detail::parallel_shares(size(), static_cast<int>(nearer.size()), [&](detail::Share share) {
+      Index count = 0;
+      scan(
+          from, share, [=](Index i) { return i != self; },
+          [&count, limit](Index, double spread) { count += spread < limit ? 1 : 0; });
+      nearer[share.part] = count;
+    });
+    return std::reduce(nearer.begin(), nearer.end(), Index{1});
   }
 
   /// Those labels, nearest first.
   [[nodiscard]] Ranking<Label> nearer_than(LabelView<Label> a, LabelView<Label> b,
                                            int threads = 0) const {
-    return nearest(a, rank(a, b) - 1, threads);
+    return nearest(a, rank(a, b, threads) - 1, threads);
   }
 
   /// The n nearest labels among those of smaller norm. Each score is a distance.
@@ -137,11 +155,10 @@ class PoincareEmbedding {
   [[nodiscard]] Ranking<Label> likely_descendants(LabelView<Label> label, Index n,
                                                   int threads = 0) const {
     const Index self = at(label);
-    const BallVectorView from = row(self);
     // Ranked by exp(score). Most fail on its bound from exp(depth) < 4 / gap and exp(d) > 2 excess.
-    auto found = best(n, threads, [&](Index i, TopN& top) {
-      if (gaps_[i] >= gaps_[self]) return;
-      const double excess = spread(from, i) / gaps_[self];
+    const auto deeper = [&](Index i) { return gaps_[i] < gaps_[self]; };
+    auto found = best(row(self), n, threads, deeper, [&](Index i, double spread, TopN& top) {
+      const double excess = spread * stretches_[self] / 2;
       if (top.threshold() * gaps_[i] * excess > 2.001) return;
       top.offer(i, std::exp(depth_at(i) - detail::distance_of_excess(excess)));
     });
@@ -150,6 +167,8 @@ class PoincareEmbedding {
   }
 
  private:
+  static constexpr auto every_row = [](Index) { return true; };
+
   [[nodiscard]] Index at(LabelView<Label> label) const { return labels().position(label); }
   [[nodiscard]] auto row(Index i) const { return values().row(i).transpose(); }
 
@@ -157,9 +176,14 @@ class PoincareEmbedding {
     return detail::distance_of_excess(2 * row(i).squaredNorm() / gaps_[i]);
   }
 
-  // (cosh d - 1) gap(from), which orders points as their distance does.
-  [[nodiscard]] double spread(const BallVectorView& from, Index i) const {
-    return 2 * (from - row(i)).squaredNorm() / gaps_[i];
+  // Gives `take` each row's spread, (cosh d - 1) gap(from), which orders points as distance does.
+  template <std::predicate<Index> Filter, std::invocable<Index, double> Take>
+  void scan(const BallVectorView& from, detail::Share rows, const Filter& admits,
+            const Take& take) const {
+    detail::scan_rows(values(), from.data(), rows.begin, rows.end, admits,
+                      [take, stretches = stretches_.data()](Index i, double squared) {
+                        take(i, squared * stretches[i]);
+                      });
   }
 
   [[nodiscard]] double gap_of_query(const BallVectorView& from) const {
@@ -167,24 +191,28 @@ class PoincareEmbedding {
     return detail::checked_gap(from);
   }
 
+  [[nodiscard]] int threads_to_scan(int requested) const {
+    return detail::threads_for(size() * (1 + dimensions() / 8), requested);
+  }
+
   template <std::predicate<Index> Filter>
   [[nodiscard]] Ranking<Label> nearest_where(const BallVectorView& from, Index n, int threads,
                                              const Filter& admits) const {
     const double gap = gap_of_query(from);
-    auto found = best(n, threads, [&](Index i, TopN& top) {
-      if (admits(i)) top.offer(i, -spread(from, i));
-    });
+    auto found = best(from, n, threads, admits,
+                      [](Index i, double spread, TopN& top) { top.offer(i, -spread); });
     for (auto& entry : found) entry.score = detail::distance_of_excess(-entry.score / gap);
     return found;
   }
 
-  template <std::invocable<Index, TopN&> Offer>
-  [[nodiscard]] Ranking<Label> best(Index n, int threads, const Offer& offer) const {
-    const int parts = detail::threads_for(size() * dimensions() / 2, threads);
+  template <std::predicate<Index> Filter, std::invocable<Index, double, TopN&> Offer>
+  [[nodiscard]] Ranking<Label> best(const BallVectorView& from, Index n, int threads,
+                                    const Filter& admits, const Offer& offer) const {
+    const int parts = threads_to_scan(threads);
     std::vector<TopN> tops(parts, TopN(n));
     detail::parallel_shares(size(), parts, [&](detail::Share share) {
       TopN top(n);
-      for (Index i = share.begin; i < share.end; ++i) offer(i, top);
+      scan(from, share, admits, [&](Index i, double spread) { offer(i, spread, top); });
       tops[share.part] = std::move(top);
     });
     for (int part = 1; part < parts; ++part) tops[0].merge(tops[part]);
@@ -193,6 +221,7 @@ class PoincareEmbedding {
 
   Matrix points_;
   std::vector<double> gaps_;
+  std::vector<double> stretches_;  // 2 / gap, so that a scan does not divide
 };
 
 }  // namespace semspace

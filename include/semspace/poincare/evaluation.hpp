@@ -90,16 +90,23 @@ class PairRanker {
   std::vector<Index> just_before_;  // The unrelated nodes between each target and the one before.
 };
 
+template <LabelType Label>
+DenseValues<double> rows_of_labels(const PoincareEmbedding<Label>& ball,
+                                   const LabelIndex<Label>& labels) {
+  auto points = uninitialized_values<double>(labels.size(), ball.dimensions());
+  for (Index i = 0; const Index row : ball.labels().positions(labels)) {
+    points.row(i++) = ball.values().row(row);
+  }
+  return points;
+}
+
 /// Scores `targets`, with the pairs of `ignored` counting neither for nor against.
 template <LabelType Label>
 RankScores rank_pairs(const PoincareEmbedding<Label>& ball, const LabelIndex<Label>& labels,
                       const Adjacency& targets, const Adjacency& ignored, int threads) {
   if (targets.arcs() == 0) throw InvalidArgument("there are no pairs to evaluate");
-  auto points = uninitialized_values<double>(labels.size(), ball.dimensions());
-  for (Index i = 0; i < labels.size(); ++i) {
-    points.row(i) = ball.values().row(ball.labels().position(labels[i]));
-  }
-  const PointTree tree(points);
+  const PointTree tree =
+      ball.labels() == labels ? PointTree(ball.values()) : PointTree(rows_of_labels(ball, labels));
 
   // Threads take turns at short runs of neighbours, which read the same parts of the tree.
   constexpr Index run = 64;

@@ -6,6 +6,7 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/error.hpp>
 
 // The Poincaré ball of curvature -1. Below, gap(x) is 1 - |x|². Each formula is arranged in terms
@@ -20,18 +21,35 @@ namespace semspace {
 using BallVector = Eigen::VectorXd;
 using BallVectorView = Eigen::Ref<const Eigen::VectorXd>;
 
-/// 1 - |x|², with the rounding errors added back, so that it is accurate at the rim too.
-/// It accepts any vector, and is positive exactly for those inside the ball.
-inline double rim_gap(const BallVectorView& x) {
-  double gap = 1;
-  double lost = 0;
-  for (const double value : x) {
-    const double square = value * value;
-    const double next = gap - square;
-    lost += ((gap - next) - square) - std::fma(value, value, -square);
-    gap = next;
+namespace detail {
+
+/// Splits each value into a multiple of 2^-26 and the rest. Inside the ball the squares of the
+/// first parts add up exactly, in any order, and the other terms are too small to lose much.
+template <class Doubles>
+struct SumOfSquares {
+  [[gnu::always_inline]] void add(const Doubles& value) {
+    constexpr double rounder = 0x1.8p26;
+    const Doubles coarse{(value.lanes + rounder) - rounder};
+    exact.lanes += coarse.lanes * coarse.lanes;
+    rest.lanes += (value.lanes - coarse.lanes) * (value.lanes + coarse.lanes);
   }
-  return gap + lost;
+
+  [[nodiscard, gnu::always_inline]] double below_one() const {
+    return (1 - exact.sum()) - rest.sum();
+  }
+
+  Doubles exact{};
+  Doubles rest{};
+};
+
+}  // namespace detail
+
+/// 1 - |x|², accurate at the rim too, where its error is near 1e-24 and not the usual 1e-16.
+/// It accepts any vector, and is positive for those inside the ball.
+inline double rim_gap(const BallVectorView& x) {
+  detail::SumOfSquares<detail::Pack<double, sizeof(double)>> sum;
+  for (const double value : x) sum.add({value});
+  return sum.below_one();
 }
 
 namespace detail {

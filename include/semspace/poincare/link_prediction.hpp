@@ -66,13 +66,11 @@ template <LabelType Label>
 RankScores evaluate_link_prediction(const PoincareEmbedding<Label>& ball,
                                     const LinkSplit<Label>& split, int threads = 0) {
   const auto& labels = split.training.labels();
-  const auto in_training = [&](Node node) {
-    return static_cast<Node>(labels.position(split.held_out.labels()[node]));
-  };
+  const std::vector<Index> in_training = labels.positions(split.held_out.labels());
   std::vector<Arc> targets;
-  for (Node from = 0; from < split.held_out.labels().size(); ++from) {
+  for (Node from = 0; from < std::ssize(in_training); ++from) {
     for (const Node to : split.held_out.lists()[from]) {
-      targets.push_back({in_training(from), in_training(to)});
+      targets.push_back({static_cast<Node>(in_training[from]), static_cast<Node>(in_training[to])});
     }
   }
   return detail::rank_pairs(ball, labels, Adjacency(labels.size(), targets), split.training.lists(),

@@ -15,7 +15,7 @@
 #include <semspace/hierarchy/adjacency.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/poincare/detail/padded_rows.hpp>
-#include <semspace/poincare/geometry.hpp>
+#include <semspace/poincare/detail/row_scan.hpp>
 
 namespace semspace::detail {
 
@@ -31,16 +31,13 @@ class PointTree {
 
   explicit PointTree(const DenseValues<double>& points)
       : dimensions_(points.cols()),
-        gaps_(points.rows()),
+        gaps_(rim_gaps(points)),
         order_(points.rows()),
         tiles_((points.rows() + tile - 1) / tile * (dimensions_ + 1), tile),
         corners_(4 * (points.rows() / tile + 1), dimensions_),
         points_(points.rows(), dimensions_) {
     std::iota(order_.begin(), order_.end(), 0);
-    for (const Node node : order_) {
-      points_.vector(node) = points.row(node);
-      gaps_[node] = rim_gap(points_.vector(node));
-    }
+    for (const Node node : order_) points_.vector(node) = points.row(node);
     if (!order_.empty()) build(0, points.rows());
   }
 
