@@ -86,6 +86,19 @@ TEST_CASE("closure and edges agree with Warshall's algorithm, from edges or from
   }
 }
 
+TEST_CASE("few descendants or many come in the order of the labels") {
+  std::vector<std::pair<int, int>> edges;
+  for (int node = 9999; node > 0; --node) edges.emplace_back(node, (node - 1) / 3);
+  const ss::Hierarchy<int> tree(edges);
+  for (const int top : {0, 2, 500, 3000, 9999}) {
+    std::vector<int> expected;
+    for (const int node : tree.labels()) {
+      if (tree.is_a(node, top)) expected.push_back(node);
+    }
+    CHECK(tree.descendants(top) == expected);
+  }
+}
+
 TEST_CASE("a cycle is listed, without the nodes that only lead to it") {
   const ss::RelatedPairs<> pairs{{"x", "a"}, {"a", "b"}, {"b", "c"}, {"c", "a"}, {"c", "top"}};
   CHECK(pairs.size() == 5);

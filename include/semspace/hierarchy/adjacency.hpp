@@ -27,8 +27,17 @@ class Adjacency {
 
   /// Keeps each distinct arc once.
   Adjacency(Index nodes, std::span<const Arc> arcs) {
-    group(nodes, [&](const auto& visit) { std::ranges::for_each(arcs, visit); });
+    starts_.resize(nodes + 1);
+    for (const Arc arc : arcs) ++starts_[arc.from + 1];
+    std::vector<Index> next = share_out_room();
+    for (const auto& [from, to] : arcs) targets_[next[from]++] = to;
     sort_and_merge();
+  }
+
+  /// Makes room for `append`.
+  void reserve(Index nodes, Index arcs) {
+    starts_.reserve(nodes + 1);
+    targets_.reserve(arcs);
   }
 
   /// Adds the list of the next node. `list` must rise.
@@ -54,38 +63,38 @@ class Adjacency {
 
   /// Every arc turned round. O(nodes + arcs).
   [[nodiscard]] Adjacency reversed() const {
-    return mapped([](Arc arc) { return Arc{arc.to, arc.from}; });
+    Adjacency result;
+    result.starts_.resize(nodes() + Index{1});
+    for (const Node to : targets_) ++result.starts_[to + 1];
+    std::vector<Index> next = result.share_out_room();
+    for (Node from = 0; from < nodes(); ++from) {
+      for (const Node to : (*this)[from]) result.targets_[next[to]++] = from;
+    }
+    return result;
   }
 
   /// The same arcs with node u called `new_position[u]`, which must be a permutation.
   [[nodiscard]] Adjacency renumbered(std::span<const Node> new_position) const {
-    auto result =
-        mapped([&](Arc arc) { return Arc{new_position[arc.from], new_position[arc.to]}; });
+    Adjacency result;
+    result.starts_.resize(nodes() + Index{1});
+    for (Node from = 0; from < nodes(); ++from) {
+      result.starts_[new_position[from] + 1] = std::ssize((*this)[from]);
+    }
+    std::vector<Index> next = result.share_out_room();
+    for (Node from = 0; from < nodes(); ++from) {
+      for (const Node to : (*this)[from])
+        result.targets_[next[new_position[from]]++] = new_position[to];
+    }
     result.sort_and_merge();
     return result;
   }
 
  private:
-  template <class Map>
-  [[nodiscard]] Adjacency mapped(Map map) const {
-    Adjacency result;
-    result.group(nodes(), [&](const auto& visit) {
-      for (Node from = 0; from < nodes(); ++from) {
-        for (const Node to : (*this)[from]) visit(map(Arc{from, to}));
-      }
-    });
-    return result;
-  }
-
-  // A counting sort by `from`, which keeps the order within each list.
-  template <class ForEachArc>
-  void group(Index nodes, ForEachArc for_each_arc) {
-    starts_.assign(nodes + 1, 0);
-    for_each_arc([&](Arc arc) { ++starts_[arc.from + 1]; });
+  // The middle of a counting sort: from the lengths of the lists to where each is to be written.
+  std::vector<Index> share_out_room() {
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     targets_.resize(starts_.back());
-    std::vector<Index> next = starts_;
-    for_each_arc([&](Arc arc) { targets_[next[arc.from]++] = arc.to; });
+    return starts_;
   }
 
   void sort_and_merge() {

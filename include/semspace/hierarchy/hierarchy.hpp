@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -45,6 +47,7 @@ class Hierarchy {
     auto [ancestors, parents] = detail::find_closure(pairs.lists(), levels, max_closure_pairs);
     counts_.implied = pairs.size() - parents.arcs();
     depths_ = std::move(levels.depth);
+    roots_.assign(levels.order.begin(), levels.order.begin() + std::ranges::count(depths_, 0));
     children_ = parents.reversed();
     edges_ = RelatedPairs<Label>::from_lists(pairs.labels(), std::move(parents));
     closure_ = RelatedPairs<Label>::from_lists(pairs.labels(), std::move(ancestors));
@@ -72,13 +75,7 @@ class Hierarchy {
     return depths_[labels().position(label)];
   }
 
-  [[nodiscard]] std::vector<Label> roots() const {
-    std::vector<Label> found;
-    for (Index node = 0; node < size(); ++node) {
-      if (depths_[node] == 0) found.push_back(labels()[node]);
-    }
-    return found;
-  }
+  [[nodiscard]] std::vector<Label> roots() const { return labels_at(roots_); }
 
   [[nodiscard]] std::vector<Label> parents(LabelView<Label> label) const {
     return labels_at(edges_.lists()[labels().position(label)]);
@@ -115,13 +112,18 @@ class Hierarchy {
   /// The same nodes and edges, in whatever order they were given.
   friend bool operator==(const Hierarchy& a, const Hierarchy& b) {
     if (a.size() != b.size() || a.edges_.size() != b.edges_.size()) return false;
-    const auto in_b = [&](const Label& label) { return b.contains(label); };
-    return std::ranges::all_of(a.labels(), in_b) &&
-           std::ranges::all_of(a.labels(), [&](const Label& child) {
-             return std::ranges::all_of(a.parents(child), [&](const Label& parent) {
-               return b.edges_.contains(child, parent);
-             });
-           });
+    std::vector<Index> in_b;
+    for (const Label& label : a.labels()) {
+      const auto position = b.labels().find(label);
+      if (!position) return false;
+      in_b.push_back(*position);
+    }
+    for (Index child = 0; child < a.size(); ++child) {
+      for (const Node parent : a.edges_.lists()[child]) {
+        if (!b.edges_.lists().contains(in_b[child], in_b[parent])) return false;
+      }
+    }
+    return true;
   }
 
  private:
@@ -146,15 +148,25 @@ class Hierarchy {
 
   // `top` and all below it, in rising order.
   [[nodiscard]] std::vector<Node> nodes_from(Node top) const {
-    std::vector<bool> seen(size());
-    std::vector<Node> nodes{top};
+    std::vector<std::uint64_t> seen(size() / 64 + 1);
+    std::vector<Node> nodes;
+    const auto reach = [&](Node node) {
+      const std::uint64_t bit = std::uint64_t{1} << (node & 63);
+      if ((std::exchange(seen[node >> 6], seen[node >> 6] | bit) & bit) == 0) nodes.push_back(node);
+    };
+    reach(top);
     for (Index next = 0; next < std::ssize(nodes); ++next) {
-      for (const Node child : children_[nodes[next]]) {
-        if (!seen[child]) nodes.push_back(child);
-        seen[child] = true;
-      }
+      std::ranges::for_each(children_[nodes[next]], reach);
     }
-    std::ranges::sort(nodes);
+    if (16 * nodes.size() < seen.size()) {
+      std::ranges::sort(nodes);
+      return nodes;
+    }
+    nodes.clear();
+    for (Node at = 0; at < std::ssize(seen); ++at) {
+      for (auto bits = seen[at]; bits != 0; bits &= bits - 1)
+        nodes.push_back(64 * at + std::countr_zero(bits));
+    }
     return nodes;
   }
 
@@ -162,6 +174,7 @@ class Hierarchy {
   RelatedPairs<Label> closure_;
   Adjacency children_;
   std::vector<int> depths_;
+  std::vector<Node> roots_;
   PairCounts counts_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <memory>
 #include <string>
@@ -39,6 +40,9 @@ class RelatedPairs {
     std::vector<Arc> arcs;
     arcs.reserve(pairs.size());
     for (const auto& [from, to] : pairs) {
+      // The first part foretells the number of labels, which saves growing the index step by step.
+      if (arcs.size() == pairs.size() / 4)
+        labels_.reserve(std::min(4 * labels_.size(), LabelIndex<Label>::max_size));
       arcs.push_back({static_cast<Node>(labels_.add(from)), static_cast<Node>(labels_.add(to))});
     }
     keep(std::move(arcs));

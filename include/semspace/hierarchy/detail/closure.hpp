@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <numeric>
 #include <span>
 #include <string>
@@ -28,35 +29,43 @@ inline void require_closure_within(Index pairs, Index limit) {
                       " pairs; the limit is " + number_text(limit));
 }
 
-/// Each node copies the finished lists of its parents. Taking the deepest candidate first means
-/// that one which is not yet among the ancestors is a direct parent.
+/// Each node merges the finished lists of its parents. The deepest of the nodes that it points to
+/// is a direct parent, and so is the deepest of those that this leaves out, and so on.
 inline Closure find_closure(const Adjacency& up, const Levels& levels, Index limit) {
   // Exact for a forest, and known before anything is allocated.
-  require_closure_within(std::reduce(levels.depth.begin(), levels.depth.end(), Index{0}), limit);
+  const Index least = std::reduce(levels.depth.begin(), levels.depth.end(), Index{0});
+  require_closure_within(least, limit);
 
   Adjacency by_turn;
+  by_turn.reserve(up.nodes(), std::max(least + least / 2, up.arcs()));
   std::vector<Node> turn(up.nodes());
   std::vector<Node> reached_from(up.nodes(), -1);
   std::vector<Arc> edges;
-  std::vector<Node> candidates;
+  std::vector<Node> others;
   std::vector<Node> found;
+  const auto depth_of = [&](Node node) { return levels.depth[node]; };
   for (const Node node : levels.order) {
-    candidates.assign(up[node].begin(), up[node].end());
-    std::ranges::sort(candidates, std::greater(), [&](Node to) { return levels.depth[to]; });
     found.clear();
-    const auto reach = [&](Node ancestor) {
-      if (std::exchange(reached_from[ancestor], node) != node) found.push_back(ancestor);
-    };
-    for (const Node parent : candidates) {
-      if (reached_from[parent] == node) continue;
-      edges.push_back({node, parent});
-      std::ranges::for_each(by_turn[turn[parent]], reach);
-      reach(parent);
+    others.clear();
+    if (!up[node].empty()) {
+      const Node deepest = std::ranges::max(up[node], {}, depth_of);
+      edges.push_back({node, deepest});
+      found.assign(by_turn[turn[deepest]].begin(), by_turn[turn[deepest]].end());
+      found.insert(std::ranges::upper_bound(found, deepest), deepest);
+      if (up[node].size() > 1)
+        std::ranges::set_difference(up[node], found, std::back_inserter(others));
     }
-    // Below a single parent, only the last entry is out of place.
-    if (const auto stray = std::ranges::is_sorted_until(found); found.end() - stray == 1) {
-      std::rotate(std::upper_bound(found.begin(), stray, *stray), stray, found.end());
-    } else if (stray != found.end()) {
+    if (!others.empty()) {
+      std::ranges::sort(others, std::greater(), depth_of);
+      for (const Node ancestor : found) reached_from[ancestor] = node;
+      for (const Node parent : others) {
+        if (reached_from[parent] == node) continue;
+        edges.push_back({node, parent});
+        found.push_back(parent);
+        for (const Node ancestor : by_turn[turn[parent]]) {
+          if (std::exchange(reached_from[ancestor], node) != node) found.push_back(ancestor);
+        }
+      }
       std::ranges::sort(found);
     }
     require_closure_within(by_turn.arcs() + std::ssize(found), limit);
@@ -65,6 +74,7 @@ inline Closure find_closure(const Adjacency& up, const Levels& levels, Index lim
   }
 
   Closure closure{.ancestors = {}, .parents = Adjacency(up.nodes(), edges)};
+  closure.ancestors.reserve(up.nodes(), by_turn.arcs());
   for (const Node position : turn) closure.ancestors.append(by_turn[position]);
   return closure;
 }
