@@ -4,6 +4,7 @@
 #include <list>
 #include <numeric>
 #include <ranges>
+#include <string>
 #include <thread>
 
 #include <semspace/vsa/bundle.hpp>
@@ -32,9 +33,10 @@ void check_against_integers(const auto& a, const auto& b) {
   REQUIRE((a - b).components() == zipped(x, y, std::minus()));
   const std::int64_t product = std::inner_product(x.begin(), x.end(), y.begin(), std::int64_t{0});
   REQUIRE(ss::dot(a, b) == static_cast<double>(product));
-  for (const int weight : {0, -1, 2, -37}) {
+  for (const int weight : {0, -1, 2, 3, -37, 1000}) {
     const Integers weights(x.size(), weight);
     REQUIRE(weight * a == ss::Bundle(zipped(x, weights, std::multiplies())));
+    REQUIRE(ss::Bundle(b).add(a, weight) == b + weight * a);
   }
 }
 
@@ -44,7 +46,7 @@ TEST_CASE("Every mix of operands agrees with plain integers, on every instructio
   ss::Random random(1);
   for_each_instruction_set([&] {
     for (const int dimensions : awkward_dimensions) {
-      for (const int bound : {0, 1, 4, 70'000}) {
+      for (const int bound : {0, 1, 4, 100, 70'000}) {
         CAPTURE(dimensions, bound);
         const auto signs = random_hypervectors(2, dimensions, random);
         const ss::Bundle sum = random_bundle(dimensions, bound, random);
@@ -133,6 +135,17 @@ TEST_CASE("A result beyond 64 bits is an error that changes nothing") {
   CHECK_THROWS_AS(-ss::Bundle(extremes), ss::LimitExceeded);
 }
 
+TEST_CASE("A product that just fits 64 bits is exact") {
+  constexpr auto least = std::numeric_limits<std::int64_t>::min();
+  constexpr auto greatest = std::numeric_limits<std::int64_t>::max();
+  const ss::Bundle signs(Integers{1, 0, -1});
+  CHECK((signs * greatest).components() == Integers{greatest, 0, -greatest});
+  CHECK((ss::Bundle(Integers{1, 0}) * least).components() == Integers{least, 0});
+  CHECK((ss::Bundle(Integers{least, least, greatest}) * signs).components() ==
+        Integers{least, 0, -greatest});
+  CHECK_THROWS_AS(signs * least, ss::LimitExceeded);
+}
+
 TEST_CASE("Counts of more than 16 bits do not wrap") {
   const ss::Hypervector ones(200'001);
   for_each_instruction_set([&] { CHECK(ss::dot(3 * -ones, ss::Bundle(-ones)) == 600'003); });
@@ -189,6 +202,32 @@ TEST_CASE("Words and Eigen vectors convert both ways, and bad ones are refused")
   CHECK_THROWS_WITH(ss::to_bundle(Eigen::Vector2d(1, 0.5)), mentions("0.5"));
   CHECK_THROWS_WITH(ss::to_bundle(Eigen::Vector2d(1, NAN)), mentions("nan"));
   CHECK_THROWS_AS(ss::to_eigen<std::int8_t>(sum), ss::InvalidArgument);
+}
+
+TEST_CASE("Eigen vectors of any scalar hold each component, on every instruction set") {
+  ss::Random random(8);
+  for_each_instruction_set([&] {
+    for (const int dimensions : awkward_dimensions) {
+      for (const ss::Index bound : {0L, 100L, (1L << 31) - 1, 1L << 52}) {
+        CAPTURE(dimensions, bound);
+        const ss::Bundle sum = random_bundle(dimensions, bound, random);
+        REQUIRE(std::ranges::equal(ss::to_eigen<std::int64_t>(sum), integers_of(sum)));
+        REQUIRE(ss::to_bundle(ss::to_eigen(sum)) == sum);
+      }
+      const auto signs = ss::Hypervector::random(dimensions, random);
+      Eigen::VectorXf values = ss::to_eigen<float>(signs);
+      REQUIRE(ss::to_hypervector(values) == signs);
+      values[dimensions - 1] = 8'388'607.5F;
+      const std::string last = "component " + std::to_string(dimensions - 1) + " is";
+      REQUIRE_THROWS_WITH(ss::to_hypervector(values), mentions(last));
+      REQUIRE_THROWS_WITH(ss::to_bundle(values), mentions(last));
+    }
+  });
+  using Limits = std::numeric_limits<std::int64_t>;
+  CHECK(ss::to_bundle(Eigen::Vector2<std::int64_t>(Limits::min(), Limits::max())) ==
+        ss::Bundle(Integers{Limits::min(), Limits::max()}));
+  CHECK_THROWS_AS(ss::to_bundle(Eigen::Vector2d(1, 0x1p63)), ss::InvalidArgument);
+  CHECK_THROWS_AS(ss::to_hypervector(Eigen::Vector2<std::uint8_t>(1, 255)), ss::InvalidArgument);
 }
 
 TEST_CASE("A hypervector may outlive the thread that made it") {

@@ -57,6 +57,17 @@ TEST_CASE("A random permutation moves every component and respects the algebra")
   }
 }
 
+TEST_CASE("Every instruction set permutes alike, by one step and by many") {
+  ss::Random random(5);
+  const ss::Permutation permute(1001, 7);
+  const ss::Bundle sum = random_bundle(1001, 100'000, random);
+  const ss::Bundle expected = permute(sum, 2);
+  for_each_instruction_set([&] {
+    CHECK(permute(permute(sum)) == expected);
+    CHECK(permute.inverse(permute(sum, 3)) == expected);
+  });
+}
+
 TEST_CASE("Permutations of different seeds do not commute") {
   ss::Random random(4);
   const auto vector = ss::Hypervector::random(10'000, random);

@@ -12,6 +12,7 @@
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/vsa/detail/multiply.hpp>
 #include <semspace/vsa/detail/planes.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>
 #include <semspace/vsa/detail/tally.hpp>
@@ -24,6 +25,17 @@ class Bundle;
 
 template <class Vector>
 concept AnyHypervector = std::same_as<Vector, Hypervector> || std::same_as<Vector, Bundle>;
+
+namespace detail {
+
+template <AnyHypervector Vector>
+bits::Term term_of(const Vector& vector, bool negate = false) {
+  return {.rows = storage_of(vector).rows(),
+          .bipolar = std::same_as<Vector, Hypervector>,
+          .negate = negate};
+}
+
+}  // namespace detail
 
 /// A sum of hypervectors: a vector of exact integers.
 ///
@@ -38,7 +50,8 @@ class Bundle {
   }
 
   // NOLINTNEXTLINE(google-explicit-constructor): a hypervector is a sum of one term
-  Bundle(const Hypervector& vector) : planes_(detail::bits::planes_of_signs(rows_of(vector))) {}
+  Bundle(const Hypervector& vector)
+      : planes_(detail::bits::planes_of_signs(storage_of(vector).rows())) {}
 
   /// The inverse of `components()`.
   explicit Bundle(std::span<const std::int64_t> components)
@@ -60,7 +73,9 @@ class Bundle {
   }
 
   [[nodiscard]] std::vector<std::int64_t> components() const {
-    return detail::bits::integers_of_planes(planes_.rows());
+    std::vector<std::int64_t> values(dimensions());
+    detail::bits::unpack_planes(planes_.rows(), values.data());
+    return values;
   }
 
   /// Back to zero, keeping the room.
@@ -79,7 +94,7 @@ class Bundle {
   /// `*this += weight * vector`, without the temporary.
   template <AnyHypervector Vector, std::integral Weight>
   Bundle& add(const Vector& vector, Weight weight) {
-    detail::bits::add_multiple(planes_, term_of(vector), weight);
+    detail::bits::add_multiple(planes_, detail::term_of(vector), weight);
     return *this;
   }
 
@@ -106,7 +121,8 @@ class Bundle {
   /// Binding: the product, component by component. It allocates only with another bundle.
   Bundle& operator*=(const Hypervector& signs) {
     detail::bits::require_same_dimensions(dimensions(), signs.dimensions());
-    detail::bits::assign(planes_, {.rows = planes_.rows(), .flip = storage_of(signs)[0]});
+    detail::bits::combine(planes_, {.dimensions = dimensions()},
+                          {.rows = planes_.rows(), .flip = storage_of(signs)[0]});
     return *this;
   }
 
@@ -117,15 +133,13 @@ class Bundle {
 
   template <std::integral Weight>
   Bundle& operator*=(Weight weight) {
-    detail::bits::RowBuffer scaled(dimensions(), 0);
-    detail::bits::add_multiple(scaled, term_of(*this), weight);
-    planes_ = std::move(scaled);
+    planes_ = detail::bits::multiply(planes_.rows(), weight);
     return *this;
   }
 
-  friend Bundle operator-(Bundle sum) {
-    detail::bits::assign(sum.planes_, {.rows = sum.planes_.rows(), .negate = true});
-    return sum;
+  friend Bundle operator-(const Bundle& sum) {
+    return Bundle(
+        detail::bits::sum_of({.dimensions = sum.dimensions()}, detail::term_of(sum, true)));
   }
 
   friend bool operator==(const Bundle&, const Bundle&) = default;
@@ -134,16 +148,6 @@ class Bundle {
   friend detail::bits::RowBuffer& storage_of(Bundle& sum) { return sum.planes_; }
 
  private:
-  template <AnyHypervector Vector>
-  static detail::bits::Rows rows_of(const Vector& vector) {
-    return storage_of(vector).rows();
-  }
-
-  template <AnyHypervector Vector>
-  static detail::bits::Term term_of(const Vector& vector) {
-    return {.rows = rows_of(vector), .bipolar = std::same_as<Vector, Hypervector>};
-  }
-
   detail::bits::RowBuffer planes_;
 };
 
@@ -157,9 +161,8 @@ inline Bundle empty_code(int dimensions) { return Bundle(bits::RowBuffer(dimensi
 // A hypervector in the place of a `Bundle` parameter converts, so these cover every mix.
 
 template <AnyHypervector Vector>
-Bundle operator+(Bundle a, const Vector& b) {
-  a += b;
-  return a;
+Bundle operator+(const Bundle& a, const Vector& b) {
+  return Bundle(detail::bits::sum_of(storage_of(a).rows(), detail::term_of(b)));
 }
 
 inline Bundle operator+(const Hypervector& a, const Hypervector& b) {
@@ -167,28 +170,29 @@ inline Bundle operator+(const Hypervector& a, const Hypervector& b) {
 }
 
 template <AnyHypervector Vector>
-Bundle operator-(Bundle a, const Vector& b) {
-  a -= b;
-  return a;
+Bundle operator-(const Bundle& a, const Vector& b) {
+  return Bundle(detail::bits::sum_of(storage_of(a).rows(), detail::term_of(b, true)));
 }
 
-template <AnyHypervector Vector>
-Bundle operator*(Bundle a, const Vector& b) {
-  a *= b;
-  return a;
+inline Bundle operator*(const Bundle& a, const Bundle& b) {
+  return Bundle(detail::bits::multiply(storage_of(a).rows(), storage_of(b).rows()));
 }
 
-inline Bundle operator*(const Hypervector& a, Bundle b) { return std::move(b) * a; }
+inline Bundle operator*(const Bundle& a, const Hypervector& b) {
+  return Bundle(detail::bits::sum_of({.dimensions = b.dimensions()},
+                                     {.rows = storage_of(a).rows(), .flip = storage_of(b)[0]}));
+}
+
+inline Bundle operator*(const Hypervector& a, const Bundle& b) { return b * a; }
 
 template <std::integral Weight>
-Bundle operator*(Bundle vector, Weight weight) {
-  vector *= weight;
-  return vector;
+Bundle operator*(const Bundle& vector, Weight weight) {
+  return Bundle(detail::bits::multiply(storage_of(vector).rows(), weight));
 }
 
 template <std::integral Weight>
-Bundle operator*(Weight weight, Bundle vector) {
-  return std::move(vector) * weight;
+Bundle operator*(Weight weight, const Bundle& vector) {
+  return vector * weight;
 }
 
 struct BundleOptions {

@@ -140,9 +140,13 @@ class Classifier {
 
   template <AnyHypervector Sample, std::invocable<Index, double> Take>
   void score_classes(const Sample& sample, const Take& take) const {
+    detail::bits::require_same_dimensions(dimensions_, sample.dimensions());
+    const auto probe = detail::bits::probe_of(sample);
     const double sample_norm = squared_norm(sample);
-    for (Index c = 0; c < labels_.size(); ++c)
-      take(c, detail::cosine_from(dot(sample, prototypes_[c]), sample_norm, squared_norms_[c]));
+    for (Index c = 0; c < labels_.size(); ++c) {
+      const double product = probe.dot(storage_of(prototypes_[c]).rows());
+      take(c, detail::cosine_from(product, sample_norm, squared_norms_[c]));
+    }
   }
 
   /// With only one class, the second is at position -1.

@@ -3,25 +3,55 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <limits>
+#include <span>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/detail/transpose.hpp>
 #include <semspace/vsa/hypervector.hpp>
 
 namespace semspace {
 namespace detail {
 
 template <class Number>
-[[noreturn]] void throw_bad_component(Index component, Number value, const std::string& wanted) {
-  throw InvalidArgument("component " + number_text(component) + " is " + number_text(value) +
-                        ", which is not " + wanted);
+[[noreturn]] void throw_bad_component(Index component, Number value, std::string_view wanted) {
+  throw InvalidArgument("component " + number_text(component) + " is " + number_text(+value) +
+                        ", which is not " + std::string(wanted));
+}
+
+template <class Number>
+bool is_int64(Number value) {
+  if constexpr (std::integral<Number>) {
+    return std::in_range<std::int64_t>(+value);
+  } else {
+    // No branch, cast or call, so that it vectorises. From `whole` on there are no fractions.
+    constexpr Number whole = 1 / std::numeric_limits<Number>::epsilon();
+    const Number size = std::abs(value);
+    return (int{size < Number{0x1p63}} &
+            (int{size >= whole} | int{(size + whole) - whole == size})) != 0;
+  }
+}
+
+template <class Scalar>
+using ColumnView = Eigen::Ref<const Eigen::VectorX<Scalar>>;
+
+/// Returns -1 where a value is negative, and +1 elsewhere. Throws unless all are `valid`.
+template <class Scalar, std::predicate<Scalar> Valid>
+Hypervector checked_signs(const ColumnView<Scalar>& values, Valid valid, std::string_view wanted) {
+  Hypervector signs(bits::checked_dimensions(values.size()));
+  const Index bad = bits::row_where(
+      std::span(values.data(), values.size()), storage_of(signs)[0],
+      [](Scalar value) { return Scalar{} > value; }, valid);
+  if (bad < values.size()) throw_bad_component(bad, values[bad], wanted);
+  return signs;
 }
 
 }  // namespace detail
@@ -31,15 +61,17 @@ template <class Number>
 template <class Scalar = double>
   requires std::is_signed_v<Scalar>
 Eigen::VectorX<Scalar> to_eigen(const Bundle& vector) {
-  const std::vector<std::int64_t> components = vector.components();
-  Eigen::VectorX<Scalar> result(vector.dimensions());
-  for (Index i = 0; i < result.size(); ++i) {
-    if constexpr (std::integral<Scalar>) {
-      if (!std::in_range<Scalar>(components[i]))
-        detail::throw_bad_component(i, components[i], "in the range of the scalar type");
+  if constexpr (std::integral<Scalar>) {
+    if (storage_of(vector).count() > 1 + std::numeric_limits<Scalar>::digits) {
+      for (Index i = 0; const std::int64_t value : vector.components()) {
+        if (!std::in_range<Scalar>(value))
+          detail::throw_bad_component(i, value, "in the range of the scalar type");
+        ++i;
+      }
     }
-    result[i] = static_cast<Scalar>(components[i]);
   }
+  Eigen::VectorX<Scalar> result(vector.dimensions());
+  detail::bits::unpack_planes(storage_of(vector).rows(), result.data());
   return result;
 }
 
@@ -47,30 +79,22 @@ Eigen::VectorX<Scalar> to_eigen(const Bundle& vector) {
 template <class Values>
   requires(static_cast<bool>(Values::IsVectorAtCompileTime))
 Bundle to_bundle(const Eigen::DenseBase<Values>& values) {
-  const auto& evaluated = values.eval();
-  std::vector<std::int64_t> components(evaluated.size());
-  for (Index i = 0; i < evaluated.size(); ++i) {
-    const auto real = static_cast<double>(evaluated(i));
-    if (real != std::floor(real) || std::abs(real) >= 0x1p63)
-      detail::throw_bad_component(i, real, "a whole number of 64 bits");
-    components[i] = static_cast<std::int64_t>(evaluated(i));
-  }
-  return Bundle(components);
+  using Scalar = typename Values::Scalar;
+  const detail::ColumnView<Scalar> column(values.derived().matrix());
+  detail::checked_signs<Scalar>(
+      column, [](Scalar value) { return detail::is_int64(value); }, "a whole number of 64 bits");
+  return Bundle(detail::bits::planes_of_integers(std::span(column.data(), column.size())));
 }
 
 /// Throws `InvalidArgument` unless every value is +1 or -1.
 template <class Values>
   requires(static_cast<bool>(Values::IsVectorAtCompileTime))
 Hypervector to_hypervector(const Eigen::DenseBase<Values>& values) {
-  const auto& evaluated = values.eval();
-  Hypervector result(detail::bits::checked_dimensions(evaluated.size()));
-  std::uint64_t* words = storage_of(result)[0];
-  for (Index i = 0; i < evaluated.size(); ++i) {
-    const auto real = static_cast<double>(evaluated(i));
-    if (std::abs(real) != 1) detail::throw_bad_component(i, real, "+1 or -1");
-    words[i / 64] |= std::uint64_t{real < 0} << (i % 64);
-  }
-  return result;
+  using Scalar = typename Values::Scalar;
+  const auto is_sign = [](Scalar value) {
+    return (value == 1) != (std::is_signed_v<Scalar> && value == static_cast<Scalar>(-1));
+  };
+  return detail::checked_signs<Scalar>(values.derived().matrix(), is_sign, "+1 or -1");
 }
 
 }  // namespace semspace

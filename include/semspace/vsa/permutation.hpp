@@ -46,10 +46,13 @@ class Permutation {
     std::vector<std::int32_t> cycle(detail::bits::checked_dimensions(dimensions));
     std::iota(cycle.begin(), cycle.end(), 0);
     detail::random_for(detail::Draw::permutation, seed).shuffle(cycle);
-    cycle_ = std::make_shared<const std::vector<std::int32_t>>(std::move(cycle));
+    std::vector<std::int32_t> sources(cycle.size());
+    for (std::int32_t before = cycle.back(); const std::int32_t component : cycle)
+      sources[component] = std::exchange(before, component);
+    tables_ = std::make_shared<const Tables>(Tables{std::move(cycle), std::move(sources)});
   }
 
-  [[nodiscard]] int dimensions() const noexcept { return static_cast<int>(cycle_->size()); }
+  [[nodiscard]] int dimensions() const noexcept { return static_cast<int>(tables_->cycle.size()); }
 
   /// Applies it `power` times. A negative power applies the inverse.
   template <AnyHypervector Vector>
@@ -57,9 +60,15 @@ class Permutation {
     detail::bits::require_same_dimensions(dimensions(), vector.dimensions());
     const detail::bits::Rows rows = storage_of(vector).rows();
     detail::bits::RowBuffer result(rows.dimensions, rows.count);
+    // Eight planes move at once, as a byte for each component.
+    const Index words = 8 * detail::bits::row_words(rows.dimensions);
+    detail::bits::WordBuffer room(2 * words);
+    auto* const from = reinterpret_cast<std::uint8_t*>(room.data());
+    auto* const to = reinterpret_cast<std::uint8_t*>(room.data() + words);
     for (Index first = 0; first < rows.count; first += 8) {
-      const auto bytes = detail::bits::bytes_of_rows(rows.slice(first, 8));
-      detail::bits::rows_from_bytes(result, first, move_along_cycle(bytes, power));
+      detail::bits::rows_to_bytes(rows.slice(first, 8), from);
+      move_along_cycle(from, to, power);
+      detail::bits::rows_from_bytes(result, first, to);
     }
     return Vector(std::move(result));
   }
@@ -70,21 +79,34 @@ class Permutation {
   }
 
  private:
-  [[nodiscard]] detail::bits::Bytes move_along_cycle(const detail::bits::Bytes& bytes,
-                                                     Index power) const {
+  struct Tables {
+    std::vector<std::int32_t> cycle;
+    std::vector<std::int32_t> sources;  // What one step brings to each component.
+  };
+
+  // One step either way, the usual power, is in order on one side, which nearly halves its time.
+  void move_along_cycle(const std::uint8_t* from, std::uint8_t* to, Index power) const {
     const Index size = dimensions();
     const Index steps = detail::bits::wrap(power, dimensions());
-    detail::bits::Bytes moved(bytes.size());
-    // Plain pointers, since a byte that is stored might otherwise be one of the vectors' own.
-    const std::int32_t* cycle = cycle_->data();
-    const std::uint8_t* from = bytes.data();
-    std::uint8_t* to = moved.data();
+    const std::int32_t* cycle = tables_->cycle.data();
+    const std::int32_t* sources = tables_->sources.data();
+    if (steps == 1) {
+#pragma GCC unroll 8
+      for (Index i = 0; i < size; ++i) to[i] = from[sources[i]];
+      return;
+    }
+    if (steps == size - 1) {
+#pragma GCC unroll 8
+      for (Index i = 0; i < size; ++i) to[sources[i]] = from[i];
+      return;
+    }
+#pragma GCC unroll 8
     for (Index i = 0; i < steps; ++i) to[cycle[i]] = from[cycle[i + size - steps]];
+#pragma GCC unroll 8
     for (Index i = steps; i < size; ++i) to[cycle[i]] = from[cycle[i - steps]];
-    return moved;
   }
 
-  std::shared_ptr<const std::vector<std::int32_t>> cycle_;
+  std::shared_ptr<const Tables> tables_;
 };
 
 }  // namespace semspace

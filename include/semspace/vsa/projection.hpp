@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <semspace/core/detail/panel_product.hpp>
@@ -10,6 +11,7 @@
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/embedding.hpp>
 #include <semspace/vsa/detail/streams.hpp>
+#include <semspace/vsa/detail/transpose.hpp>
 #include <semspace/vsa/item_memory.hpp>
 
 namespace semspace {
@@ -36,8 +38,9 @@ inline void mark_sides(Panel<const float> points, Panel<const float> normals,
     add_product<float>(points, normals.middle_cols(first, width),
                        panel_of(products.leftCols(width)));
     for (Index row = 0; row < points.rows; ++row) {
-      for (Index at = 0; at < width; at += 64)
-        words.row(row)[(first + at) / 64] = bits::negative_bits(&products(row, at));
+      bits::row_where(
+          std::span<const float>(&products(row, 0), width), words.row(row) + first / 64,
+          [](float product) { return product < 0; }, [](float) { return true; });
     }
   }
 }

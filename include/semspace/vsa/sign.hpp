@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/detail/row_kernels.hpp>
 #include <semspace/vsa/detail/streams.hpp>
 #include <semspace/vsa/hypervector.hpp>
 
@@ -18,11 +19,11 @@ inline Hypervector sign(const Bundle& sum) {
   const detail::bits::Rows planes = storage_of(sum).rows();
   Hypervector result(sum.dimensions());
   std::uint64_t* out = storage_of(result)[0];
+  detail::bits::or_rows(out, planes);
   Random ties = detail::random_for(detail::Draw::ties, 0);
-  for (Index at = 0; at < detail::bits::used_words(sum.dimensions()); ++at) {
-    std::uint64_t negative = 0;
-    std::uint64_t nonzero = 0;
-    for (Index k = 0; k < planes.count; ++k) nonzero |= negative = planes[k][at];
+  for (Index at = 0; at < detail::bits::used_words(planes.dimensions); ++at) {
+    const std::uint64_t nonzero = out[at];
+    const std::uint64_t negative = planes.count == 0 ? 0 : planes[planes.count - 1][at];
     const std::uint64_t tie = ties() ^ std::rotl(negative, 7) ^ std::rotl(negative, 19) ^
                               std::rotl(negative, 36) ^ std::rotl(negative, 58);
     out[at] = negative | (tie & ~nonzero);

@@ -19,14 +19,10 @@ double dot(const A& a, const B& b) {
     const Index differing =
         detail::bits::count_ones(a.dimensions(), storage_of(a)[0], storage_of(b)[0]);
     return static_cast<double>(a.dimensions() - 2 * differing);
-  } else if constexpr (std::same_as<A, Hypervector>) {
-    return dot(b, a);
   } else if constexpr (std::same_as<B, Hypervector>) {
-    double result = 0;
-    detail::bits::scan_one(a, storage_of(b).rows(), [&](Index, double value) { result = value; });
-    return result;
+    return dot(b, a);
   } else {
-    return detail::bits::dot_planes(storage_of(a).rows(), storage_of(b).rows());
+    return detail::bits::probe_of(a).dot(storage_of(b).rows());
   }
 }
 

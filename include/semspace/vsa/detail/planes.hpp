@@ -27,12 +27,15 @@ inline double plane_weight(Index plane, Index planes) {
   return plane + 1 == planes ? -weight : weight;
 }
 
-/// The number of planes that holds any sum or difference of two numbers of these widths.
-inline Index planes_of_sum(Index left, Index right) {
-  const Index planes = std::max(left, right) + 1;
+inline Index checked_planes(Index planes) {
   if (planes > max_planes)
     throw LimitExceeded("the components of a bundle would overflow 64-bit integers");
   return planes;
+}
+
+/// The number of planes that holds any sum or difference of two numbers of these widths.
+inline Index planes_of_sum(Index left, Index right) {
+  return checked_planes(std::max(left, right) + 1);
 }
 
 inline bool is_zero(Rows rows, Index row) {
@@ -48,33 +51,50 @@ inline void trim_planes(RowBuffer& planes) {
   planes.resize(count);
 }
 
-/// One register's width of every plane of a sum that is being updated in place.
+/// One register's width of every plane of a sum, and of the operand that it starts from. They may
+/// be the same.
 struct Column {
   Word* words;
+  const Word* old_words;
   Index stride;
   Index old_planes;
   Index new_planes;
 };
 
-/// column += term * 2^shift, subtracting where `minus` is set. `digit(k)` is the term's plane k.
+/// column = old + term * 2^shift, subtracting where `minus` is set. `digit(k)` is the term's plane
+/// k. With a shift, the column must be updated in place.
 template <class L, class Digit>
 [[gnu::always_inline]] inline void add_column(Column column, Index shift, const L& minus,
                                               Index digits, const Digit& digit) {
   L left{};  // Past its top plane each operand keeps its last digit, which extends the sign.
   L right = minus;
   L carry = minus;  // -x = ~x + 1
-  // The planes below the shift stay as they are, if they exist.
-  for (Index k = std::min(shift, std::max<Index>(column.old_planes - 1, 0)); k < column.new_planes;
-       ++k) {
-    Word* words = column.words + k * column.stride;
-    if (k < column.old_planes) left = L::load(words);
+  const auto add_digit = [&](Index k) __attribute__((always_inline)) {
     L sum = left;
-    if (k >= shift) {
-      if (k - shift < digits) right = digit(k - shift) ^ minus;
-      add_bits(sum, carry, right);
-    }
-    sum.store(words);
+    add_bits(sum, carry, right);
+    sum.store(column.words + k * column.stride);
+  };
+
+  // The planes below the shift stay as they are, if they exist.
+  if (shift >= column.old_planes && column.old_planes > 0)
+    left = L::load(column.old_words + (column.old_planes - 1) * column.stride);
+  for (Index k = column.old_planes; k < shift; ++k) left.store(column.words + k * column.stride);
+
+  Index k = shift;
+  for (; k < std::min(column.old_planes, shift + digits); ++k) {
+    left = L::load(column.old_words + k * column.stride);
+    right = digit(k - shift) ^ minus;
+    add_digit(k);
   }
+  for (; k < column.old_planes; ++k) {
+    left = L::load(column.old_words + k * column.stride);
+    add_digit(k);
+  }
+  for (; k < shift + digits; ++k) {
+    right = digit(k - shift) ^ minus;
+    add_digit(k);
+  }
+  for (; k < column.new_planes; ++k) add_digit(k);
 }
 
 /// An operand of `add`, and what is done to it on the way.
@@ -84,40 +104,53 @@ struct Term {
   bool negate = false;         ///< Subtract it.
   Index shift = 0;             ///< Times 2^shift.
   const Word* flip = nullptr;  ///< Times -1 where this row is set.
-  const Word* keep = nullptr;  ///< Times 0 where this row is clear.
 
   [[nodiscard, gnu::always_inline]] Index digits() const { return bipolar ? 2 : rows.count; }
 };
 
-/// out = the lowest `base_planes` planes of out + term. The term may be `out` itself, unshifted.
-inline void combine(RowBuffer& out, Index base_planes, Term term) {
-  require_same_dimensions(out.dimensions(), term.rows.dimensions);
-  const Index planes = planes_of_sum(base_planes, term.digits() + term.shift);
-  const bool own_rows = term.rows.words == out[0];
+/// out = base + term. Either may be `out` itself, and the base must be if the term is shifted.
+inline void combine(RowBuffer& out, Rows base, Term term) {
+  require_same_dimensions(base.dimensions, term.rows.dimensions);
+  const Index planes = planes_of_sum(base.count, term.digits() + term.shift);
+  const Word* const before = out[0];
   out.reserve(planes);
-  if (own_rows) term.rows.words = out[0];
-  dispatch([&term, planes, base_planes, target = out[0]]<class Isa>(Isa) {
+  if (base.words == before) base.words = out[0];
+  if (term.rows.words == before) term.rows.words = out[0];
+  dispatch([&term, &base, planes, target = out[0]]<class Isa>(Isa) {
     using L = Lanes<Isa::bytes>;
-    const Term own = term;  // A local copy, which the stores cannot be taken to change.
+    const Term own = term;  // Local copies, which the stores cannot be taken to change.
+    const Rows old = base;
     const Index stride = row_words(own.rows.dimensions);
     for (Index at = 0; at < stride; at += L::size) {
       L minus = filled<L>(own.negate);
       if (own.flip != nullptr) minus = minus ^ L::load(own.flip + at);
-      const L keep =
-          own.keep != nullptr ? L::load(own.keep + at) : used_lanes<L>(own.rows.dimensions, at);
-      const auto digit = [&](Index k) __attribute__((always_inline)) {
-        if (!own.bipolar) return keep & L::load(own.rows.words + k * stride + at);
-        return k == 0 ? keep : keep & L::load(own.rows.words + at);
-      };
-      add_column({target + at, stride, base_planes, planes}, own.shift, minus, own.digits(), digit);
+      const Column column{target + at, old.count == 0 ? nullptr : old.words + at, stride, old.count,
+                          planes};
+      if (own.bipolar) {
+        const L ones = used_lanes<L>(own.rows.dimensions, at);
+        const L signs = L::load(own.rows.words + at);
+        add_column(column, own.shift, minus, 2,
+                   [&](Index k) __attribute__((always_inline)) { return k == 0 ? ones : signs; });
+      } else {
+        add_column(column, own.shift, minus, own.rows.count,
+                   [&](Index k) __attribute__((always_inline)) {
+                     return L::load(own.rows.words + k * stride + at);
+                   });
+      }
     }
   });
   out.resize(planes);
   trim_planes(out);
 }
 
-inline void add(RowBuffer& out, const Term& term) { combine(out, out.count(), term); }
-inline void assign(RowBuffer& out, const Term& term) { combine(out, 0, term); }
+inline void add(RowBuffer& out, const Term& term) { combine(out, out.rows(), term); }
+
+/// base + term, which reads each once.
+inline RowBuffer sum_of(Rows base, const Term& term) {
+  RowBuffer sum(base.dimensions, 0);
+  combine(sum, base, term);
+  return sum;
+}
 
 /// out += weight * term, by one shifted addition for each set bit of the weight.
 template <std::integral Weight>
@@ -139,19 +172,6 @@ void add_multiple(RowBuffer& out, Term term, Weight weight) {
     add(sum, term);
   }
   if (copy) out = *copy;
-}
-
-/// Long multiplication, component by component.
-inline RowBuffer multiply(Rows a, Rows b) {
-  require_same_dimensions(a.dimensions, b.dimensions);
-  if (a.count < b.count) std::swap(a, b);
-  RowBuffer product(a.dimensions, 0);
-  product.reserve(a.count + b.count + 1);
-  for (Index k = 0; k < b.count; ++k) {
-    if (is_zero(b, k)) continue;
-    add(product, {.rows = a, .negate = k + 1 == b.count, .shift = k, .keep = b[k]});
-  }
-  return product;
 }
 
 /// The planes of one bipolar row, with room for the additions that usually follow.

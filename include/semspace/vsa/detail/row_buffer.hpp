@@ -6,6 +6,7 @@
 #include <new>
 #include <utility>
 
+#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/vsa/detail/words.hpp>
 
 namespace semspace::detail::bits {
@@ -20,7 +21,9 @@ class BlockCache {
         block.size = 0;
         return block.words;
       }
-    return static_cast<Word*>(::operator new(size * sizeof(Word), alignment));
+    void* const words = ::operator new(size * sizeof(Word), alignment);
+    prefer_huge_pages(words, size * sizeof(Word));
+    return static_cast<Word*>(words);
   }
 
   static void give(Word* words, Index size) noexcept {

@@ -18,6 +18,18 @@ inline void xor_rows(Word* out, const Word* a, const Word* b, int dimensions) {
   });
 }
 
+/// out = the OR of all the rows.
+inline void or_rows(Word* out, Rows rows) {
+  dispatch([=]<class Isa>(Isa) {
+    using L = Lanes<Isa::bytes>;
+    for (Index at = 0; at < row_words(rows.dimensions); at += L::size) {
+      L any{};
+      for (Index k = 0; k < rows.count; ++k) any = any | L::load(rows[k] + at);
+      any.store(out + at);
+    }
+  });
+}
+
 /// The number of set bits in the XOR of the rows: for two of them, their Hamming distance.
 template <std::same_as<const Word*>... Row>
 Index count_ones(int dimensions, Row... rows) {

@@ -35,6 +35,16 @@ class PlaneProbe {
       for (Index i = 0; i < masks.count; ++i) sums[i] += weights_[k] * counts[k][i];
   }
 
+  /// The dot product with another bundle.
+  [[nodiscard]] double dot(Rows planes) const {
+    static_assert(max_planes <= block_items);
+    std::array<double, block_items> sums;
+    sum_where_set(planes, sums);
+    double total = 0;
+    for (Index k = 0; k < planes.count; ++k) total += plane_weight(k, planes.count) * sums[k];
+    return total;
+  }
+
   /// The sum of all components.
   [[nodiscard]] double sum(int dimensions) const {
     double total = 0;
@@ -49,14 +59,31 @@ class PlaneProbe {
   std::array<double, max_planes> weights_;
 };
 
-inline double dot_planes(Rows left, Rows right) {
-  static_assert(max_planes <= block_items);
-  std::array<double, block_items> sums;
-  PlaneProbe(left).sum_where_set(right, sums);
-  double total = 0;
-  for (Index k = 0; k < right.count; ++k) total += plane_weight(k, right.count) * sums[k];
-  return total;
+/// A hypervector, ready to meet bundles.
+class SignProbe {
+ public:
+  explicit SignProbe(Rows signs)
+      : row_(signs[0]), minus_ones_(count_ones(signs.dimensions, row_)) {}
+
+  /// The signs at which a plane is set sum to the plane's Hamming distance less `minus_ones_`.
+  [[nodiscard]] double dot(Rows planes) const {
+    BlockCounts distances;
+    count_pairs<Pairing::differing>(std::span(&row_, 1), planes, &distances);
+    double total = 0;
+    for (Index k = 0; k < planes.count; ++k)
+      total += plane_weight(k, planes.count) * static_cast<double>(distances[k] - minus_ones_);
+    return total;
+  }
+
+ private:
+  const Word* row_;
+  Index minus_ones_;
+};
+
+inline SignProbe probe_of(const Hypervector& vector) {
+  return SignProbe(storage_of(vector).rows());
 }
+inline PlaneProbe probe_of(const Bundle& sum) { return PlaneProbe(storage_of(sum).rows()); }
 
 /// Whether every count is above `limit`. It has no branches and a fixed length, so it vectorises.
 inline bool all_above(const BlockCounts& counts, std::int32_t limit) {

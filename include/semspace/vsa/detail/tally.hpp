@@ -57,7 +57,8 @@ class Tally {
         count_column(at, excess);
         const L used = used_lanes<L>(base.dimensions, at);
         const auto digit = [&](Index k) __attribute__((always_inline)) { return excess[k] & used; };
-        add_column({out + at, stride, base.count, count}, shift_, filled<L>(true), digits, digit);
+        add_column({out + at, out + at, stride, base.count, count}, shift_, filled<L>(true), digits,
+                   digit);
       }
     });
     planes_.resize(count);

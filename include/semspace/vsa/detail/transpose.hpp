@@ -1,100 +1,149 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <vector>
 
+#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/vsa/detail/byte_groups.hpp>
 #include <semspace/vsa/detail/planes.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>
 #include <semspace/vsa/detail/words.hpp>
 
 // Between bit planes and ordinary arrays, by way of one byte a component for each eight planes.
+// The loops run over local groups of 64 components, which compilers vectorise even at -O2.
 namespace semspace::detail::bits {
 
-using Bytes = std::vector<std::uint8_t>;
-
-/// Bit k of byte i is bit i of row k, for at most eight rows. Padding is included.
-inline Bytes bytes_of_rows(Rows rows) {
-  static constexpr auto spread = [] {  // Bit i of the index becomes byte i.
-    std::array<Word, 256> table{};
-    for (Word byte = 0; byte < 256; ++byte)
-      for (int bit = 0; bit < 8; ++bit) table[byte] |= ((byte >> bit) & 1) << (8 * bit);
-    return table;
-  }();
-  const Index size = row_words(rows.dimensions);
-  Bytes bytes(64 * size);
-  for (Index at = 0; at < size; ++at) {
-    std::array<Word, 8> group{};
-    for (Index k = 0; k < rows.count; ++k) {
-      const Word word = rows[k][at];
-#pragma GCC unroll 8
-      for (int i = 0; i < 8; ++i) group[i] |= spread[(word >> (8 * i)) & 0xff] << k;
-    }
-    std::memcpy(&bytes[64 * at], group.data(), 64);
-  }
+/// Bit k of byte i is bit i of word `at` in row k, for at most eight rows.
+template <class Isa>
+[[gnu::always_inline]] inline Group<std::uint8_t> bytes_at(Isa isa, Rows rows, Index at) {
+  Group<std::uint8_t> bytes{};
+  for (Index k = 0; k < rows.count; ++k) spread_word(isa, rows[k][at], k, bytes);
   return bytes;
 }
 
-/// Bit i is bit k of byte i, for 64 bytes.
-inline Word word_of_bytes(const std::uint8_t* bytes, Index k) {
-  constexpr Word low_bits = 0x0101010101010101;
-  constexpr Word gather = 0x0102040810204080;  // Moves the low bit of each byte to the top byte.
-  Word word = 0;
-#pragma GCC unroll 8
-  for (Index i = 0; i < 8; ++i) {
-    Word group = 0;
-    std::memcpy(&group, bytes + 8 * i, 8);
-    word |= (((group >> k) & low_bits) * gather >> 56) << (8 * i);
+/// The values from 64 `at` on, and zeros past their end.
+template <class T>
+[[gnu::always_inline]] inline Group<T> group_at(std::span<const T> values, Index at) {
+  Group<T> group;
+  if (const Index left = std::ssize(values) - 64 * at; left >= 64) {
+    std::memcpy(group.data(), &values[64 * at], sizeof group);
+  } else {
+    group.fill(0);
+    std::ranges::copy(values.last(std::max<Index>(left, 0)), group.begin());
   }
-  return word;
+  return group;
 }
 
-/// The inverse of `bytes_of_rows`: fills the rows of `out` from `first` on, eight at most.
-inline void rows_from_bytes(RowBuffer& out, Index first, const Bytes& bytes) {
-  for (Index k = 0; k < std::min<Index>(8, out.count() - first); ++k) {
-    Word* row = out[first + k];
-    for (Index at = 0; 64 * at < std::ssize(bytes); ++at)
-      row[at] = word_of_bytes(&bytes[64 * at], k);
-  }
+template <class T>
+[[gnu::always_inline]] inline Group<std::int64_t> integers_at(std::span<const T> values, Index at) {
+  const Group<T> group = group_at(values, at);
+  Group<std::int64_t> integers;
+  for (Index i = 0; i < 64; ++i) integers[i] = static_cast<std::int64_t>(group[i]);
+  return integers;
 }
 
-/// Bit i is whether value i is negative, for 64 values.
-inline Word negative_bits(const float* values) {
-  std::array<std::uint8_t, 64> bytes;
-  for (Index i = 0; i < 64; ++i) bytes[i] = values[i] < 0 ? 1 : 0;
-  return word_of_bytes(bytes.data(), 0);
+/// `bytes_at` for every word, padding included.
+inline void rows_to_bytes(Rows rows, std::uint8_t* bytes) {
+  dispatch([=](auto isa) {
+    for (Index at = 0; at < row_words(rows.dimensions); ++at)
+      std::memcpy(bytes + 64 * at, bytes_at(isa, rows, at).data(), 64);
+  });
+}
+
+/// Its inverse: fills the rows of `out` from `first` on, eight at most. Bytes of padding are not
+/// read.
+inline void rows_from_bytes(RowBuffer& out, Index first, const std::uint8_t* bytes) {
+  dispatch([rows = out[first], count = std::min<Index>(8, out.count() - first),
+            all = std::span(bytes, out.dimensions()),
+            stride = row_words(out.dimensions())](auto isa) {
+    for (Index at = 0; at < stride; ++at) {
+      const auto group = group_at(all, at);
+      for (Index k = 0; k < count; ++k) rows[k * stride + at] = gather_word(isa, group, k);
+    }
+  });
+}
+
+/// Writes a row that is set where `holds(value)`, and returns the position of the first value
+/// that is not `valid`, or their number.
+template <class T, class Holds, class Valid>
+Index row_where(std::span<const T> values, Word* row, Holds holds, Valid valid) {
+  return dispatch([=](auto isa) {
+    const auto size = static_cast<int>(values.size());
+    for (Index at = 0; at < used_words(size); ++at) {
+      const auto group = group_at(values, at);
+      Group<std::uint8_t> bytes;
+      for (Index i = 0; i < 64; ++i)
+        bytes[i] = (holds(group[i]) ? 1 : 0) | (valid(group[i]) ? 0 : 2);
+      row[at] = gather_word(isa, bytes, 0) & used_bits(size, at);
+      if (const Word invalid = gather_word(isa, bytes, 1) & used_bits(size, at); invalid != 0)
+        return 64 * at + std::countr_zero(invalid);
+    }
+    return Index{size};
+  });
 }
 
 /// The value of a two's complement number of `planes` digits.
-inline std::int64_t sign_extended(Word digits, Index planes) {
+[[gnu::always_inline]] inline std::int64_t sign_extended(Word digits, Index planes) {
   return planes == 0 ? 0 : static_cast<std::int64_t>(digits << (64 - planes)) >> (64 - planes);
 }
 
-inline std::vector<std::int64_t> integers_of_planes(Rows planes) {
-  std::vector<std::int64_t> values(planes.dimensions);
-  for (Index first = 0; first < planes.count; first += 8) {
-    const Bytes bytes = bytes_of_rows(planes.slice(first, 8));
-    for (Index i = 0; i < planes.dimensions; ++i) values[i] |= std::int64_t{bytes[i]} << first;
-  }
-  for (std::int64_t& value : values) value = sign_extended(value, planes.count);
-  return values;
+/// Writes each component to `out`, by way of an `Integer` with a bit for each plane.
+template <class Integer, class T>
+void unpack_as(Rows planes, T* out) {
+  dispatch([=](auto isa) {
+    const int spare =
+        8 * static_cast<int>(sizeof(Integer)) - std::max(static_cast<int>(planes.count), 1);
+    for (Index at = 0; at < used_words(planes.dimensions); ++at) {
+      Group<Integer> digits;
+      const auto lowest = bytes_at(isa, planes.slice(0, 8), at);
+      for (Index i = 0; i < 64; ++i) digits[i] = lowest[i];
+      for (int first = 8; first < planes.count; first += 8) {
+        const auto bytes = bytes_at(isa, planes.slice(first, 8), at);
+        for (Index i = 0; i < 64; ++i) digits[i] |= Integer{bytes[i]} << first;
+      }
+      Group<T> values;
+      for (Index i = 0; i < 64; ++i) values[i] = static_cast<T>((digits[i] << spare) >> spare);
+      if (const Index left = planes.dimensions - 64 * at; left >= 64) {
+        std::memcpy(out + 64 * at, values.data(), sizeof values);
+      } else {
+        std::copy_n(values.begin(), left, out + 64 * at);
+      }
+    }
+  });
 }
 
-inline RowBuffer planes_of_integers(std::span<const std::int64_t> values) {
+template <class T>
+void unpack_planes(Rows planes, T* out) {
+  if (planes.count <= 32) return unpack_as<std::int32_t>(planes, out);
+  unpack_as<std::int64_t>(planes, out);
+}
+
+/// Every value must be a whole number of 64 bits.
+template <class T>
+RowBuffer planes_of_integers(std::span<const T> values) {
   const int dimensions = checked_dimensions(std::ssize(values));
-  Word magnitudes = 0;
-  for (const std::int64_t value : values) magnitudes |= value < 0 ? ~value : value;
+  const Word magnitudes = dispatch([=](auto) {
+    Word all = 0;
+    for (Index at = 0; at < used_words(dimensions); ++at)
+      for (const std::int64_t value : integers_at(values, at)) all |= value ^ (value >> 63);
+    return all;
+  });
   RowBuffer planes(dimensions, static_cast<Index>(std::bit_width(magnitudes)) + 1);
-  Bytes bytes(64 * row_words(dimensions));
-  for (Index first = 0; first < planes.count(); first += 8) {
-    std::ranges::transform(values, bytes.begin(),
-                           [=](auto value) { return static_cast<std::uint8_t>(value >> first); });
-    rows_from_bytes(planes, first, bytes);
-  }
+  dispatch([=, rows = planes[0], count = planes.count()](auto isa) {
+    const Index stride = row_words(dimensions);
+    for (Index at = 0; at < stride; ++at) {
+      const auto group = integers_at(values, at);
+      for (Index first = 0; first < count; first += 8) {
+        Group<std::uint8_t> bytes;
+        for (Index i = 0; i < 64; ++i) bytes[i] = static_cast<std::uint8_t>(group[i] >> first);
+        for (Index k = first; k < std::min(first + 8, count); ++k)
+          rows[k * stride + at] = gather_word(isa, bytes, k - first);
+      }
+    }
+  });
   trim_planes(planes);
   return planes;
 }
