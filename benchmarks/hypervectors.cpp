@@ -5,11 +5,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include <semspace/vsa/channel_encoder.hpp>
-#include <semspace/vsa/classifier.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/ngram_encoder.hpp>
-#include <semspace/vsa/projection.hpp>
 #include <semspace/vsa/resonator.hpp>
 #include <semspace/vsa/sequence.hpp>
 
@@ -64,35 +61,23 @@ const ss::Permutation permutation(dimensions, 1);
 
 BENCHMARK_CAPTURE(algebra, bind, [](auto& v, auto&) { return v[0] * v[1]; });
 BENCHMARK_CAPTURE(algebra, cosine, [](auto& v, auto&) { return ss::cosine(v[0], v[1]); });
-BENCHMARK_CAPTURE(algebra, rotate_1, [](auto& v, auto&) { return ss::rotate(v[0]); });
 BENCHMARK_CAPTURE(algebra, rotate_4321, [](auto& v, auto&) { return ss::rotate(v[0], 4321); });
 BENCHMARK_CAPTURE(algebra, record, [](auto& v, auto&) { return v[0] * v[1] + v[2] * v[3]; });
 BENCHMARK_CAPTURE(algebra, permute, [](auto& v, auto&) { return permutation(v[0]); });
-BENCHMARK_CAPTURE(algebra, permute_bundle, [](auto&, auto& sum) { return permutation(sum); });
-BENCHMARK_CAPTURE(algebra, bind_bundle, [](auto& v, auto& sum) { return v[0] * sum; });
 BENCHMARK_CAPTURE(algebra, bind_bundles, [](auto&, auto& sum) { return sum * sum; });
-BENCHMARK_CAPTURE(algebra, cosine_bundle, [](auto& v, auto& sum) { return ss::cosine(v[0], sum); });
-BENCHMARK_CAPTURE(algebra, sign, [](auto&, auto& sum) { return ss::sign(sum); });
 
 void bundle(benchmark::State& state) {
   const auto vectors = random_vectors(state.range(0));
   repeat(state, [&] { return ss::bundle(vectors); });
 }
-BENCHMARK(bundle)->Arg(10)->Arg(1000)->Arg(100'000)->UseRealTime();
+BENCHMARK(bundle)->Arg(1000)->UseRealTime();
 
 void trigrams(benchmark::State& state) {
   const ss::NgramEncoder encoder(numbered_items<char>(27), 3);
   const auto text = random_labels<char>(state.range(0), 27);
   repeat(state, [&] { return encoder.encode(text); });
 }
-BENCHMARK(trigrams)->Arg(150)->Arg(5000);
-
-void channels(benchmark::State& state) {
-  const ss::ChannelEncoder encoder(784, ss::LevelEncoder(dimensions, {.high = 255, .levels = 256}));
-  const auto image = random_labels(784, 256);
-  repeat(state, [&] { return encoder.encode(image); });
-}
-BENCHMARK(channels);
+BENCHMARK(trigrams)->Arg(150);
 
 // The queries resemble no item, which no search can take a short cut on.
 void cleanup(benchmark::State& state) {
@@ -100,7 +85,7 @@ void cleanup(benchmark::State& state) {
   const ss::Hypervector query = random_vectors(1)[0];
   repeat(state, [&] { return memory.winner(query); });
 }
-BENCHMARK(cleanup)->Arg(27)->Arg(10'000)->UseRealTime();
+BENCHMARK(cleanup)->Arg(10'000)->UseRealTime();
 
 void cleanup_batch(benchmark::State& state) {
   const auto memory = numbered_items(10'000);
@@ -114,34 +99,13 @@ void cleanup_bundle(benchmark::State& state) {
   const ss::Bundle query = ss::bundle(random_vectors(state.range(0)));
   repeat(state, [&] { return memory.winner(query); });
 }
-BENCHMARK(cleanup_bundle)->Arg(5)->Arg(1000)->UseRealTime();
-
-// A sentence against 22 classes of 10,000 sentences' weight.
-void classify(benchmark::State& state) {
-  const ss::NgramEncoder encoder(numbered_items(27), 4);
-  ss::Classifier<int> classifier(dimensions);
-  for (int label = 0; label < 22; ++label) {
-    classifier.learn(label, encoder.encode(random_labels(1000, 27, label)), 1000);
-    classifier.learn(label, encoder.encode(random_labels(1000, 5, label)));
-  }
-  const ss::Bundle sentence = encoder.encode(random_labels(150, 27));
-  repeat(state, [&] { return classifier.classify(sentence); });
-}
-BENCHMARK(classify);
-
-// 10,000 vectors of 300 floats.
-void project(benchmark::State& state) {
-  const ss::Embedding<int> words(
-      ss::LabelIndex<int>::numbered(10'000),
-      ss::DenseValues<float>(ss::DenseValues<float>::Random(10'000, 300)));
-  repeat(state, [&] { return ss::to_item_memory(words); });
-}
-BENCHMARK(project)->UseRealTime();
+BENCHMARK(cleanup_bundle)->Arg(5)->UseRealTime();
 
 /// How many of 100 random sequences, each with its own items, come back exactly.
 void decode(benchmark::State& state) {
   const auto size = static_cast<int>(state.range(0));
   double exact = 0;
+  double refused = 0;
   for (ss::Index trial = 1000; [[maybe_unused]] auto iteration : state) {
     state.PauseTiming();
     const auto memory = numbered_items(state.range(2), size, ++trial);
@@ -151,10 +115,11 @@ void decode(benchmark::State& state) {
     try {
       exact += ss::decode_sequence(memory, code) == symbols ? 1 : 0;
     } catch (const ss::DecodeError&) {
-      ++state.counters["refused"].value;
+      ++refused;
     }
   }
   state.counters["exact"] = exact;
+  state.counters["refused"] = refused;
 }
 BENCHMARK(decode)
     ->Args({1000, 300, 27})
@@ -170,12 +135,15 @@ void factorize(benchmark::State& state) {
                           numbered_items(300, 1000, 3)};
   const ss::Resonator resonator(books);
   double exact = 0;
+  double refused = 0;
   for (ss::Index trial = 0; [[maybe_unused]] auto iteration : state) {
     const auto labels = random_labels(3, 300, ++trial);
     const auto found =
         resonator.factorize(books[0][labels[0]] * books[1][labels[1]] * books[2][labels[2]]);
     exact += found && found->labels == labels ? 1 : 0;
+    refused += found ? 0 : 1;
   }
+  state.counters["refused"] = refused;
   state.counters["exact"] = exact;
 }
 BENCHMARK(factorize)->Iterations(100);

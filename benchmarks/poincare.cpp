@@ -6,9 +6,9 @@
 //   SEMSPACE_POINTS     "file/score" scores these points against that table
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
-#include <ctime>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -42,10 +42,13 @@ const ss::Hierarchy<>& nouns() {
   return hierarchy;
 }
 
-const ss::PoincareEmbedding<>& noun_ball() {
-  static const auto ball = ss::embed_poincare(nouns());
-  return ball;
+const ss::PoincareEmbedding<>& noun_ball_of(std::uint64_t seed) {
+  static std::map<std::uint64_t, ss::PoincareEmbedding<>> balls;
+  if (!balls.contains(seed)) balls[seed] = ss::embed_poincare(nouns(), {.seed = seed});
+  return balls[seed];
 }
+
+const ss::PoincareEmbedding<>& noun_ball() { return noun_ball_of(1); }
 
 Counters counters_of(const ss::RankScores& scores) {
   return {{"mean_rank", scores.mean_rank}, {"map", scores.mean_average_precision}};
@@ -108,7 +111,7 @@ void add_reconstruction(const std::string& name, Load load, int dimensions) {
 }
 
 Counters nouns_and_hyperlex(std::uint64_t seed) {
-  const auto ball = ss::embed_poincare(nouns(), {.seed = seed});
+  const auto& ball = noun_ball_of(seed);
   Counters figures = counters_of(ss::evaluate_reconstruction(ball, nouns()));
   if (const char* folder = std::getenv("SEMSPACE_DATA_DIR")) {
     const auto pairs =
@@ -126,23 +129,24 @@ Counters link_prediction(std::uint64_t seed) {
   return counters_of(ss::evaluate_link_prediction(ball, split));
 }
 
-/// Ten updates of 1% against retraining. Costs are in processor time on one thread.
+/// Ten updates of 1% against retraining.
 Counters ten_updates(std::uint64_t seed) {
-  const ss::PoincareOptions options{.seed = seed, .threads = 1};
+  using Clock = std::chrono::steady_clock;
+  const ss::PoincareOptions options{.seed = seed};
   auto hierarchy = numbered(nouns());
-  auto ball = ss::embed_poincare(hierarchy, options);
+  ss::PoincareEmbedding<int> ball(hierarchy.labels(), noun_ball_of(seed).values());
   ss::Random random(seed);
-  std::vector<double> costs;
+  std::vector<std::chrono::duration<double>> costs;
   for (int round = 0; round < 10; ++round) {
     auto next = edited(hierarchy, random);
-    const std::clock_t start = std::clock();
+    const auto start = Clock::now();
     ball = ss::update_poincare(ball, hierarchy, next, options);
-    costs.push_back(static_cast<double>(std::clock() - start));
+    costs.emplace_back(Clock::now() - start);
     hierarchy = std::move(next);
   }
-  const std::clock_t start = std::clock();
+  const auto start = Clock::now();
   const auto retrained = ss::embed_poincare(hierarchy, options);
-  const auto full_cost = static_cast<double>(std::clock() - start);
+  const auto full_cost = Clock::now() - start;
 
   Counters figures = counters_of(ss::evaluate_reconstruction(ball, hierarchy));
   for (const auto& [key, value] : counters_of(ss::evaluate_reconstruction(retrained, hierarchy))) {
@@ -153,15 +157,8 @@ Counters ten_updates(std::uint64_t seed) {
 }
 
 void add_timings() {
-  const auto folder = [] { return std::filesystem::path(SEMSPACE_WORDNET_DIR); };
-  add("read_wordnet", folder, ss::read_wordnet);
-  add("close_nouns", nouns, [](const auto& tree) { return ss::Hierarchy(tree.edges()); });
   add_training("train/nouns", nouns, {});
   add_training("train/nouns_briefly", nouns, {.epochs = 10});
-  for (const int size : {10, 1000, 1'000'000}) {
-    add_training("train/random_tree/" + std::to_string(size), [=] { return random_forest(size); },
-                 {.dimensions = 5});
-  }
   add("evaluate", noun_ball,
       [](const auto& ball) { return ss::evaluate_reconstruction(ball, nouns()); });
   add("query/distance", noun_ball,

@@ -7,6 +7,8 @@ torchhd's cleanup does it, and by dot products alone, which is faster.
 
 import harness  # isort: skip
 
+import math
+
 import faiss
 import numpy as np
 import torch
@@ -51,7 +53,7 @@ def seconds(work):
     return harness.median_time(work, calls=max(1, round(0.1 / once)))[0]
 
 
-def main():
+def compare_speed():
     items, queries, letters = random(10_000), random(256), random(27)
     a, b, c, d = (vector.clone() for vector in queries[:4])
     five = queries[:5].sum(0)
@@ -83,12 +85,30 @@ def main():
     plain = harness.ours("hypervectors", pattern)
     native = harness.ours("hypervectors", pattern, preset="native")
 
-    harness.print_header("Operation", "`-O2`", "`-march=native`", "Peer", "Its time", "Over `-O2`")
+    harness.table(
+        "hypervectors-speed", "Operation", "`-O2`", "`-march=native`", "Peer", "Its time", "Over `-O2`"
+    )
     for title, name, peer, work in cases:
         times = plain[name]["seconds"], native[name]["seconds"], seconds(work)
         ours, ours_native, theirs = map(harness.duration, times)
-        harness.print_row(title, ours, ours_native, peer, theirs, f"{times[2] / times[0]:.1f}×")
+        harness.print_row(title, ours, ours_native, peer, theirs, harness.ratio(times[2] / times[0]))
+
+
+def measure_capacity():
+    runs = harness.ours("hypervectors", "^(decode|factorize)", repeats=1)
+    harness.table(
+        "hypervectors-capacity", "Work", "Bits a dimension", "Exact", "Refused", "Time for one"
+    )
+    for name, run in runs.items():
+        title, bits = "Factor a product of three codebooks of 300", ""
+        if name.startswith("decode"):
+            dimensions, length, alphabet = map(int, name.split("/")[1:])
+            title = f"Decode {length} symbols of {alphabet}"
+            bits = f"{length * math.log2(alphabet) / dimensions:.2f}"
+        counts = round(run["exact"]), round(run["refused"])
+        harness.print_row(title, bits, *counts, harness.duration(run["seconds"]))
 
 
 if __name__ == "__main__":
-    main()
+    compare_speed()
+    measure_capacity()

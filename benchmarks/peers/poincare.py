@@ -1,7 +1,7 @@
 """Poincaré embeddings against gensim's PoincareModel, whose trainer has only one thread.
 
 Both sides are scored by semspace's evaluator, since gensim's counts a node as its own neighbour.
-Name "nouns" or "small" on the command line to run one half.
+Name "quality", "nouns" or "small" on the command line to run only that part.
 """
 
 import harness  # isort: skip
@@ -22,8 +22,35 @@ def read_pairs(path):
     return [tuple(line.split("\t")) for line in path.read_text().splitlines()[1:]]
 
 
-def scores(run):
-    return f"{run['mean_rank']:.3f} / {run['map']:.3f}"
+def scores(run, prefix=""):
+    return f"{run[prefix + 'mean_rank']:.3f} / {run[prefix + 'map']:.3f}"
+
+
+def measure_quality():
+    runs = ours("^quality/", SEMSPACE_DATA_DIR=harness.public_data("."))
+    nouns, updates = runs["quality/nouns/d10"], runs["quality/ten_updates"]
+    harness.table("poincare-quality", "Task", "Mean rank / MAP", "Published")
+    for title, name, published in (
+        ("WordNet's nouns, d = 10", "nouns/d10", "4.02 / 0.851"),
+        ("Nouns, d = 5", "nouns/d5", "4.9 / 0.823"),
+        ("Nouns, link prediction, d = 10", "link_prediction", "4.3 / 0.852"),
+        ("Mammals, d = 5", "mammals/d5", "1.26 / 0.927"),
+        ("Mammals, d = 2", "mammals/d2", ""),
+        ("Mammals, d = 5, with `paper_recipe`", "mammals/paper_recipe", "1.26 / 0.927"),
+        ("WordNet's verbs, a forest, d = 5", "verbs/d5", ""),
+        ("A binary tree of 16,383 nodes, d = 5", "binary_tree/d5", ""),
+        ("A random forest of 100 trees and 10,000 nodes, d = 5", "random_forest/d5", ""),
+    ):
+        harness.print_row(title, scores(runs[f"quality/{name}"]), published)
+
+    harness.table("poincare-hyperlex", "Nouns, d = 10", "Pairs used", "Spearman", "Published")
+    used = f"{nouns['hyperlex_pairs']:,.0f}"
+    harness.print_row("HyperLex", used, f"{nouns['hyperlex']:.3f}", 0.512)
+
+    harness.table("poincare-updates", "Nouns after ten edits of 1%", "Mean rank / MAP", "Time")
+    slowest = f"{updates['dearest_update']:.1%} for the slowest"
+    harness.print_row("Updated after each", scores(updates), slowest)
+    harness.print_row("Retrained", scores(updates, "retrained_"), "100%")
 
 
 def compare_on_nouns():
@@ -32,7 +59,7 @@ def compare_on_nouns():
     model = PoincareModel(read_pairs(closure), size=10, burn_in=0)
     epoch, _ = harness.median_time(lambda: model.train(epochs=1), repeats=1)
 
-    harness.print_header("Nouns, d = 10", "Time", "In gensim epochs", "Mean rank / MAP")
+    harness.table("poincare-nouns", "Nouns, d = 10", "Time", "In gensim epochs", "Mean rank / MAP")
     harness.print_row("gensim, one epoch", harness.duration(epoch), 1, "")
     for title, name in (
         ("Default run", "train/nouns"),
@@ -44,7 +71,7 @@ def compare_on_nouns():
         seconds = run["seconds"]
         harness.print_row(title, harness.duration(seconds), f"{seconds / epoch:.3f}", quality)
 
-    harness.print_header("Query", "semspace", "gensim", "Ratio")
+    harness.table("poincare-queries", "Query on the nouns", "semspace", "gensim", "Speed-up")
     for name, query in {
         "distance": lambda: model.kv.distance("dog.n.01", "mammal.n.01"),
         "distances": lambda: model.kv.distances("dog.n.01"),
@@ -54,7 +81,8 @@ def compare_on_nouns():
     }.items():
         theirs, _ = harness.median_time(query, calls=20)
         mine = runs[f"query/{name}"]["seconds"]
-        harness.print_row(name, *map(harness.duration, (mine, theirs)), f"{theirs / mine:.1f}")
+        times = map(harness.duration, (mine, theirs))
+        harness.print_row(name.capitalize(), *times, harness.ratio(theirs / mine))
 
 
 def mammals():
@@ -81,7 +109,7 @@ def python_classes():
 
 
 def compare_on_small():
-    harness.print_header("d = 5", "Nodes", "Pairs", "semspace", "Time", "gensim", "Time")
+    harness.table("poincare-small", "d = 5", "Nodes", "Pairs", "semspace", "Time", "gensim", "Time")
     table, points = harness.SCRATCH / "hierarchy.tsv", harness.SCRATCH / "gensim_points.txt"
     for title, pairs in (("Mammals", mammals()), ("Python classes", python_classes())):
         table.write_text("child\tparent\n" + "".join(f"{u}\t{v}\n" for u, v in pairs))
@@ -101,5 +129,6 @@ def compare_on_small():
         )
 
 
-for half in sys.argv[1:] or ("nouns", "small"):
-    {"nouns": compare_on_nouns, "small": compare_on_small}[half]()
+PARTS = {"quality": measure_quality, "nouns": compare_on_nouns, "small": compare_on_small}
+for part in sys.argv[1:] or PARTS:
+    PARTS[part]()
