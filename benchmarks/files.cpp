@@ -16,6 +16,7 @@
 #include <semspace/io/save/matrix.hpp>
 #include <semspace/io/save/space.hpp>
 #include <semspace/io/vectors.hpp>
+#include <semspace/matrix/arithmetic.hpp>
 
 namespace {
 
@@ -62,16 +63,27 @@ Path input(const std::string& name) {
   return made_once(name, [&](const Path& path) {
     if (name == "short.txt") ss::write_word2vec_text(path, random_words(50'000, 1e5));
     if (name == "full.txt") ss::write_word2vec_text(path, random_words(50'000, 1e15));
-    if (name == "small.txt") ss::write_word2vec_text(path, random_words(100, 1e5));
     if (name == "words.bin") ss::write_word2vec_binary(path, random_words(50'000, 1e15));
     if (name == "words.semspace") ss::save(path, random_words(50'000, 1e15));
     if (name == "columns.mtx") write_by_column(path);
     if (!name.starts_with("rows.")) return;
     const Matrix matrix = ss::read_matrix_market(made_once("columns.mtx", write_by_column));
     if (name == "rows.mtx") ss::write_matrix_market(path, matrix);
+    if (name == "rows.full.mtx") ss::write_matrix_market(path, matrix * (1.0 / 3));
     if (name == "rows.tsv") ss::write_tsv(path, matrix);
     if (name == "rows.semspace") ss::save(path, matrix);
   });
+}
+
+/// The most memory that this program has held.
+double peak_bytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return 1024 * kibibytes;
 }
 
 /// Times `work(path)`, which returns a sum that peers/files.py compares with the peer's.
@@ -82,6 +94,7 @@ void add(const std::string& task, const std::string& file,
       [=](benchmark::State& state) {
         const Path path = input(file);
         for ([[maybe_unused]] auto iteration : state) state.counters["sum"] = work(path);
+        state.counters["peak_bytes"] = peak_bytes();
         state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(file_size(path)));
       })
       ->UseRealTime()
@@ -101,19 +114,12 @@ double read_bytes(const Path& path) {
   return static_cast<double>(bytes.size());
 }
 
-/// The same, as most programs would do it.
-double read_into_string(const Path& path) {
-  std::string bytes(file_size(path), '\0');
-  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
-  return static_cast<double>(bytes.size());
-}
-
 [[maybe_unused]] const bool registered = [] {
-  for (const char* file : {"short.txt", "full.txt", "small.txt", "words.bin"}) {
+  for (const char* file : {"short.txt", "full.txt", "words.bin"}) {
     add("read_vectors", file,
         [](const Path& path) { return last_row_sum(ss::read_vectors(path)); });
   }
-  for (const char* file : {"columns.mtx", "rows.mtx"}) {
+  for (const char* file : {"columns.mtx", "rows.mtx", "rows.full.mtx"}) {
     add("read_matrix_market", file,
         [](const Path& path) { return last_row_sum(ss::read_matrix_market(path)); });
   }
@@ -123,15 +129,7 @@ double read_into_string(const Path& path) {
       [](const Path& path) { return last_row_sum(ss::load<Words>(path)); });
   add("load", "rows.semspace",
       [](const Path& path) { return last_row_sum(ss::load<Matrix>(path)); });
-  for (const char* file : {"words.semspace", "rows.semspace"}) {
-    add("read_bytes", file, read_bytes);
-    add("read_into_string", file, read_into_string);
-  }
-  add("write_word2vec_text", "words.semspace", [](const Path& path) {
-    static const auto words = ss::load<Words>(path);
-    ss::write_word2vec_text(path.parent_path() / "written.txt", words);
-    return last_row_sum(words);
-  });
+  for (const char* file : {"words.semspace", "rows.semspace"}) add("read_bytes", file, read_bytes);
   return true;
 }();
 

@@ -10,7 +10,7 @@ import scipy.sparse
 from gensim.models import KeyedVectors
 
 FILES = harness.SCRATCH / "files"
-OURS = harness.ours("files", repeats=3, min_time=0.3)
+OURS = harness.ours("files", repeats=5, min_time=0.15)
 
 
 def compare(work, name, peer, run, last_row, repeats=3):
@@ -19,14 +19,8 @@ def compare(work, name, peer, run, last_row, repeats=3):
     ours = OURS[name]
     if not math.isclose(last_row(result).astype(float).sum(), ours["sum"], rel_tol=1e-9):
         raise SystemExit(f"{name}: {peer} reads other values")
-    print_times(work, ours["seconds"], peer, seconds)
-    return result
-
-
-def print_times(work, ours, peer, theirs):
-    harness.print_row(
-        work, harness.duration(ours), peer, harness.duration(theirs), f"{theirs / ours:.2f}×"
-    )
+    times = harness.duration(ours["seconds"]), peer, harness.duration(seconds)
+    harness.print_row(work, *times, harness.ratio(seconds / ours["seconds"]))
 
 
 def read_text(path):
@@ -55,28 +49,28 @@ def last_sparse_row(matrix):
     return matrix[[-1]].data
 
 
-harness.print_header("Work", "semspace", "Peer", "Peer's time", "Speed-up")
+harness.table("files-reading", "Work", "semspace", "Peer", "Peer's time", "Speed-up")
 for work, file, read, repeats in (
     ("50,000 × 300 as text, five decimals", "short.txt", read_text, 1),
     ("50,000 × 300 as text, every digit", "full.txt", read_text, 1),
-    ("100 × 300 as text", "small.txt", read_text, 5),
-    ("50,000 × 300 as binary", "words.bin", read_binary, 3),
+    ("50,000 × 300 as binary", "words.bin", read_binary, 5),
 ):
-    words = compare(work, f"read_vectors/{file}", "gensim", read, last_vector, repeats)
-for order in ("columns", "rows"):
-    work = f"Matrix Market, 3 million entries by {order}"
-    compare(work, f"read_matrix_market/{order}.mtx", "SciPy", read_market, last_sparse_row, 5)
-compare("The same as TSV", "read_matrix_table/rows.tsv", "pandas", read_table, last_sparse_row)
+    compare(work, f"read_vectors/{file}", "gensim", read, last_vector, repeats)
+for work, file in (
+    ("Matrix Market, 3 million entries of 13 digits, by columns", "columns.mtx"),
+    ("The same by rows", "rows.mtx"),
+    ("The same with every digit", "rows.full.mtx"),
+):
+    compare(work, f"read_matrix_market/{file}", "SciPy", read_market, last_sparse_row, 5)
+compare("The 13 digits as TSV", "read_matrix_table/rows.tsv", "pandas", read_table, last_sparse_row)
 
-seconds, _ = harness.median_time(lambda: words.save_word2vec_format(str(FILES / "peer.txt")), 1)
-ours = OURS["write_word2vec_text/words.semspace"]["seconds"]
-print_times("Write 50,000 × 300 as text", ours, "gensim", seconds)
-
-harness.print_header("Saved file", "`load`", "Bytes into a string", "Bytes into huge pages")
+harness.table("files-load", "Saved file", "`load`", "Reading its bytes", "Ratio")
 for work, file in (("Embedding, 50,000 × 300", "words"), ("Sparse, 3 million entries", "rows")):
-    load, *reads = (
-        OURS[f"{task}/{file}.semspace"]["seconds"]
-        for task in ("load", "read_into_string", "read_bytes")
-    )
-    floors = (f"{harness.duration(read)} (`load` takes {load / read:.2f}×)" for read in reads)
-    harness.print_row(work, harness.duration(load), *floors)
+    load, read = (OURS[f"{task}/{file}.semspace"]["seconds"] for task in ("load", "read_bytes"))
+    harness.print_row(work, *map(harness.duration, (load, read)), harness.ratio(load / read))
+
+harness.table("files-memory", "50,000 × 300 floats", "Peak of the process", "Over the values")
+for work, file in (("As text", "full.txt"), ("As binary", "words.bin")):
+    name = f"read_vectors/{file}"
+    peak = harness.ours("files", name, repeats=1, min_time=0.001)[name]["peak_bytes"]
+    harness.print_row(work, f"{peak / 1e6:.0f} MB", f"{peak / (50_000 * 300 * 4):.2f}×")

@@ -75,7 +75,7 @@ class FirstRowWatch {
     if (differs_in_form()) return "its cells differ in form from those below";
     const bool is_suspect = sample_.size() >= rows_that_rule_out_chance ||
                             std::ranges::any_of(labels_, names_its_column);
-    if (is_suspect && all_others_are_linked()) return "no other row is cut off from all the rest";
+    if (is_suspect && all_others_are_linked()) return "it alone shares no label with another row";
     return {};
   }
 
