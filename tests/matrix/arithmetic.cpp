@@ -1,6 +1,8 @@
 #include <cmath>
+#include <utility>
 
 #include <semspace/matrix/arithmetic.hpp>
+#include <semspace/matrix/product.hpp>
 
 #include "cells.hpp"
 
@@ -90,4 +92,28 @@ TEST_CASE("A sum's second operand may only extend the labels of the first, or be
   CHECK((a.col("red") + wider.col("red")).values() == Eigen::Vector4d(4, 6, 0, 0));
   CHECK(nonzero_cells(a + ss::SparseMatrix<>()) == nonzero_cells(a));
   CHECK(nonzero_cells(ss::SparseMatrix<>() + a) == nonzero_cells(a));
+}
+
+TEMPLATE_TEST_CASE("Dense kernels agree with Eigen at any size, on any threads", "", float,
+                   double) {
+  ss::Random random(12);
+  for (const auto& [rows, cols] :
+       {std::pair(0, 3), {3, 0}, {1, 1}, {7, 19}, {67, 5}, {2501, 131}}) {
+    ss::DenseValues<TestType> cells(rows, cols);
+    for (auto& cell : cells.reshaped()) cell = static_cast<TestType>(random.below(5));
+    const ss::DenseMatrix<int, ss::Axis, TestType> a(ss::LabelIndex<int>::numbered(rows), cells);
+    const ss::Vector<int, TestType> x(a.row_labels(), cells.rowwise().sum() / 1024);
+    const ss::Vector<int, TestType> all(ss::LabelIndex<int>::numbered(cells.size()),
+                                        cells.reshaped());
+    for_each_instruction_set([&] {
+      CHECK((ss::sum(a, ss::quotient(a, 2, 3), 3).values() == cells * 1.5));
+      CHECK((a.transpose(3).values() == cells.transpose()));
+      CHECK((a.template cast<float>(3).values() == cells.template cast<float>()));
+      CHECK((ss::to_dense(ss::to_sparse(a), 3).values() == cells));
+      CHECK(ss::dot(all, all) == cells.squaredNorm());
+      const Eigen::VectorX<TestType> expected = cells.transpose() * x.values();
+      CHECK(ss::product(x, a, 3).values().isApprox(expected));
+      CHECK(ss::product(x, ss::to_sparse(a), 3).values().isApprox(expected));
+    });
+  }
 }

@@ -45,3 +45,12 @@ TEST_CASE("Normalising names an entry that is not finite") {
   CHECK_THROWS_WITH(ss::normalize_cols(a.cast<float>()), mentions("(b, x)"));
   CHECK_THROWS_WITH(ss::normalize_rows(ss::to_dense(a)), mentions("(b, x)"));
 }
+
+TEST_CASE("Threads share the work of normalising") {
+  ss::Random random(13);
+  const auto a = random_integers(random, 800, 300, 90'000);
+  CHECK(ss::normalize_all(a, 3).values().isApprox(ss::normalize_all(a, 1).values()));
+  CHECK(ss::normalize_rows(ss::to_dense(a), 3)
+            .values()
+            .isApprox(ss::to_dense(ss::normalize_rows(a, 3)).values()));
+}

@@ -4,9 +4,10 @@
 #include <utility>
 
 #include <semspace/core/random.hpp>
+#include <semspace/matrix/builder.hpp>
 #include <semspace/network/matrices.hpp>
 
-#include "support/test.hpp"
+#include "matrix/cells.hpp"
 
 namespace {
 
@@ -113,4 +114,30 @@ TEST_CASE("A network refuses edges that mean nothing") {
   CHECK_THROWS_AS(ss::Network({"a"}, {"IsA"}, {{0, 0, 1}}), ss::InvalidArgument);
   const auto whole = sports();
   CHECK(ss::Network(whole.concepts(), whole.relations(), whole.edges()) == whole);
+}
+
+TEST_CASE("Large networks give what a builder gives edge by edge, on any threads") {
+  ss::Random random(3);
+  ss::Network network;
+  ss::SparseMatrixBuilder<std::string, ss::Feature> features;
+  ss::SparseMatrixBuilder<ss::ConceptPair, std::string> pairs;
+  for (int i = 0; i < 60'000; ++i) {
+    const std::string source = std::to_string(random.below(900));
+    const std::string relation = std::to_string(random.below(7));
+    const std::string target = std::to_string(random.below(300));
+    network.add(source, relation, target, i);
+    features.add(source, ss::Feature::right(relation, target), i);
+    features.add(target, ss::Feature::left(relation, source), i);
+    pairs.add({source, target}, relation, i);
+  }
+  const auto same = [](const auto& a, const auto& b) {
+    return a.row_labels() == b.row_labels() && a.col_labels() == b.col_labels() &&
+           same_entries(a.values(), b.values());
+  };
+  const auto by_feature = std::move(features).build();
+  const auto by_pair = std::move(pairs).build();
+  for (const int threads : {1, 3}) {
+    CHECK(same(ss::concept_feature_matrix(network, {.threads = threads}), by_feature));
+    CHECK(same(ss::pair_relation_matrix(network, {.threads = threads}), by_pair));
+  }
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include <semspace/matrix/arithmetic.hpp>
@@ -10,6 +11,7 @@
 #include <semspace/reasoning/hold_out.hpp>
 
 #include "animals.hpp"
+#include "matrix/cells.hpp"
 
 namespace {
 
@@ -137,4 +139,18 @@ TEST_CASE("A matrix is split cell by cell") {
   CHECK(train.entry_count() + test.entry_count() == a.entry_count());
   CHECK(static_cast<double>(test.entry_count()) == Approx(330).margin(60));
   CHECK((train + test - a).values().coeffs().isZero(0));
+}
+
+TEST_CASE("Splits and agreement are the same on any number of threads") {
+  ss::Random random(6);
+  const auto ratings = coarse_cells(random, 500, 400, 70'000);
+  CHECK(same_entries(ss::hold_out(ratings, {.threads = 1}).test.values(),
+                     ss::hold_out(ratings, {.threads = 3}).test.values()));
+  const auto view = coarse_view(random, 490, 390);
+  CHECK(ss::agreement(view, ratings, 3).share == ss::agreement(view.to_dense(), ratings, 1).share);
+
+  ss::Network network;
+  for (int i = 0; i < 50'000; ++i)
+    network.add(std::to_string(i % 997), "R", std::to_string(i % 89));
+  CHECK((ss::hold_out(network, {.threads = 1}).test == ss::hold_out(network, {.threads = 3}).test));
 }

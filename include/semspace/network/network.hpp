@@ -42,7 +42,15 @@ class Network {
   /// Throws `InvalidArgument` on a position that has no label, or a weight that is not finite.
   Network(LabelIndex<> concepts, LabelIndex<> relations, std::vector<Edge> edges)
       : concepts_(std::move(concepts)), relations_(std::move(relations)), edges_(std::move(edges)) {
-    for (const Edge& edge : edges_) require_finite(named(edge));
+    const auto within = [](int position, Index size) { return position >= 0 && position < size; };
+    const Index concept_count = concepts_.size();
+    const Index relation_count = relations_.size();
+    for (const Edge& edge : edges_) {
+      if (!within(edge.source, concept_count) || !within(edge.target, concept_count) ||
+          !within(edge.relation, relation_count) || !std::isfinite(edge.weight)) {
+        require_finite(named(edge));  // one of the two throws
+      }
+    }
   }
 
   /// Amortised O(1). Throws `InvalidArgument` if `weight` is not finite.

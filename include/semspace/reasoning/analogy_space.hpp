@@ -12,9 +12,10 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/mix.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/arithmetic.hpp>
+#include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/normalize.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/stored_matrix.hpp>
 #include <semspace/network/feature.hpp>
 #include <semspace/reasoning/explain.hpp>
 #include <semspace/reasoning/new_concept.hpp>
@@ -43,16 +44,18 @@ namespace detail {
 
 /// Checks the recipe, and applies its weight power.
 template <Sparse M>
-M weight_powers(const M& known, const Recipe& recipe) {
+M weight_powers(const M& known, const Recipe& recipe, int threads) {
   require_at_least("axes", recipe.axes, 1);
   if (recipe.weight_power != 0) require_positive("weight_power", recipe.weight_power);
   require_positive("axis_power", recipe.axis_power);
   if (recipe.weight_power == 1) return known;
-  return transform_values(known, [power = recipe.weight_power](double w) {
+  const auto raise = [power = recipe.weight_power](double w) {
     if (w == 0 || !std::isfinite(w)) return w;
     // The root, which is the recommended power, is many times faster than `pow`.
     return std::copysign(power == 0.5 ? std::sqrt(std::abs(w)) : std::pow(std::abs(w), power), w);
-  });
+  };
+  return {known.row_labels(), known.col_labels(),
+          map_values<ScalarOf<M>>(threads, raise, known.values())};
 }
 
 }  // namespace detail
@@ -60,7 +63,7 @@ M weight_powers(const M& known, const Recipe& recipe) {
 /// The matrix whose SVD the recipe takes. 0 threads is every core.
 template <Sparse M>
 M prepare(const M& known, const Recipe& recipe, int threads = 0) {
-  const M weighted = detail::weight_powers(known, recipe);
+  const M weighted = detail::weight_powers(known, recipe, threads);
   return recipe.normalize ? normalize_all(weighted, threads) : weighted;
 }
 
@@ -76,7 +79,8 @@ class AnalogySpace {
   /// `factors` is the SVD of `prepare(known, recipe)`, and is cut to the recipe's axes. Throws
   /// `InvalidArgument` if its labels are not those of `known`.
   AnalogySpace(const Matrix& known, const Recipe& recipe, const Factors& factors, int threads = 0)
-      : AnalogySpace(known, detail::weight_powers(known, recipe), recipe, factors, threads) {}
+      : AnalogySpace(known, detail::weight_powers(known, recipe, threads), recipe, factors,
+                     threads) {}
 
   [[nodiscard]] const Matrix& known() const noexcept { return known_; }
   [[nodiscard]] const Recipe& recipe() const noexcept { return recipe_; }
@@ -107,7 +111,7 @@ class AnalogySpace {
   [[nodiscard]] NewConcept<RowLabel, ColLabel, Scalar> new_concept(
       const Mix<ColLabel>& features) const {
     auto row = detail::weight_powers(detail::described_row<Scalar>(features, known_.col_labels()),
-                                     recipe_);
+                                     recipe_, 1);
     if (recipe_.normalize) {
       const double norm = row.values().coeffs().matrix().template cast<double>().stableNorm();
       row = detail::divide_entries(row, 1, [&](Index, Index col) {

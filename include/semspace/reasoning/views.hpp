@@ -85,11 +85,7 @@ LazyVector<RowLabel, Scalar> operator*(const ProductView<RowLabel, ColLabel, Sca
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar, Real Weight>
 LazyVector<ColLabel, Scalar> operator*(const Vector<RowLabel, Weight>& x,
                                        const ProductView<RowLabel, ColLabel, Scalar>& view) {
-  Mix<RowLabel> members;
-  for (Index i = 0; i < x.size(); ++i) {
-    if (x.values()[i] != 0) members.emplace_back(x.labels()[i], x.values()[i]);
-  }
-  return view.mix_rows(only_known(std::move(members), view.row_labels()));
+  return view.mix_rows(x);
 }
 
 /// The same for columns.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/random.hpp>
@@ -38,21 +39,29 @@ class ApproximateCholesky {
     turn_[nodes] = nodes;
 
     for (const Edge& edge : edges) join(turn_[edge.from], turn_[edge.to], edge.weight);
-    totals_.reserve(later_.size());
-    for (std::vector<Link>& links : later_) totals_.push_back(eliminate(links, random));
+    for (std::vector<Link>& pending : later_) {
+      std::vector<Link> links = std::move(pending);
+      const double total = eliminate(links, random);
+      for (const Link& link : links) shares_.push_back({link.to, link.weight / total});
+      steps_.push_back({shares_.size(), total > 0 ? 1 / total : 0});
+    }
+    later_.clear();
+    later_.shrink_to_fit();
   }
 
   /// Turns currents into potentials, at the first nodes. No current enters at the others.
   void solve(std::span<double> at_nodes) const {
     std::vector<double> x(turn_.size());
     for (std::size_t node = 0; node < at_nodes.size(); ++node) x[turn_[node]] = at_nodes[node];
-    for (std::size_t turn = 0; turn < later_.size(); ++turn) {
-      x[turn] = totals_[turn] > 0 ? x[turn] / totals_[turn] : 0;
-      for (const Link& link : later_[turn]) x[link.to] += link.weight * x[turn];
+    for (std::size_t turn = 0; turn < steps_.size(); ++turn) {
+      const double current = x[turn];
+      for (const Link& share : shares_of(turn)) x[share.to] += share.weight * current;
     }
     x.back() = 0;
-    for (std::size_t turn = later_.size(); turn-- > 0;) {
-      for (const Link& link : later_[turn]) x[turn] += link.weight / totals_[turn] * x[link.to];
+    for (std::size_t turn = steps_.size(); turn-- > 0;) {
+      double potential = x[turn] * steps_[turn].resistance;
+      for (const Link& share : shares_of(turn)) potential += share.weight * x[share.to];
+      x[turn] = potential;
     }
     for (std::size_t node = 0; node < at_nodes.size(); ++node) at_nodes[node] = x[turn_[node]];
   }
@@ -62,6 +71,17 @@ class ApproximateCholesky {
     int to;
     double weight;
   };
+
+  /// The elimination of one node.
+  struct Step {
+    std::size_t shares_end;
+    double resistance;
+  };
+
+  [[nodiscard]] std::span<const Link> shares_of(std::size_t turn) const {
+    const std::size_t begin = turn == 0 ? 0 : steps_[turn - 1].shares_end;
+    return {shares_.data() + begin, steps_[turn].shares_end - begin};
+  }
 
   void join(int a, int b, double weight) {
     if (weight > 0) later_[std::min(a, b)].push_back({std::max(a, b), weight});
@@ -97,7 +117,8 @@ class ApproximateCholesky {
 
   std::vector<int> turn_;                 // of each node
   std::vector<std::vector<Link>> later_;  // by turn: the links to nodes that go later
-  std::vector<double> totals_;
+  std::vector<Step> steps_;
+  std::vector<Link> shares_;  // of each node's weight that its last links had
 };
 
 }  // namespace semspace::detail

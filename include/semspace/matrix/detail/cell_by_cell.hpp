@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <concepts>
+#include <cstdint>
 #include <cstring>
 #include <numeric>
 
@@ -25,6 +26,10 @@ void fill_with(To* to, Index size, int threads, const Formula& formula, const Fr
     dispatch([=]<class Isa>(Isa) {
       const Formula own = formula;  // which no store can alias
       Index at = share.begin;
+      if (share.size() > 16 * step) {  // then it pays to start at a cache line
+        for (; reinterpret_cast<std::uintptr_t>(to + at) % 64 != 0; ++at)
+          to[at] = static_cast<To>(own(from[at]...));
+      }
       for (; at + step <= share.end; at += step) {
         std::array<To, step> block;
         for (Index i = 0; i < step; ++i) block[i] = static_cast<To>(own(from[at + i]...));

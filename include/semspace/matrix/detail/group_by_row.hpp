@@ -22,7 +22,7 @@ void group_by_row(Index count, const RowOf& row_of, const Read& read, std::span<
                   int* cols, Value* values, int threads) {
   const Index rows = std::ssize(starts) - 1;
   // Each part costs a counter for every row.
-  const auto parts = static_cast<int>(std::clamp<Index>(count / (rows + 1), 1, threads));
+  const auto parts = static_cast<int>(std::clamp<Index>(2 * count / (rows + 1), 1, threads));
   BulkVector<int> next(static_cast<std::size_t>(parts * rows));
   parallel_shares(count, parts, [&](Share share) {
     int* counts = next.data() + share.part * rows;
@@ -36,10 +36,11 @@ void group_by_row(Index count, const RowOf& row_of, const Read& read, std::span<
   }
   // Beyond the cache nearly every write would miss, so its place is fetched some cells early.
   constexpr Index ahead = 16;
-  const Index fetch_until = count > 100'000 ? count - ahead : 0;
+  const Index fetch_until = count > 100'000 ? count - 2 * ahead : 0;
   parallel_shares(count, parts, [&](Share share) {
     read(share, [=, places = next.data() + share.part * rows](Index i, int col, Value value) {
       if (i < fetch_until) {
+        __builtin_prefetch(places + row_of(i + 2 * ahead), 1);
         const int soon = places[row_of(i + ahead)];
         __builtin_prefetch(cols + soon, 1);
         __builtin_prefetch(values + soon, 1);

@@ -56,8 +56,9 @@ class ShiftSystem {
     own_ = grounds_ + shared;
     inverse_diagonal_ = (own_.array() > 0).select(1 / (own_ - taken).array(), 0);
     // Each part costs a vector.
-    parts_ = threads_for(
-        std::min<Index>(starts_.back(), Index{starts_.back()} * 20'000 / (size() + 1)), threads);
+    const Index cells = starts_.back();
+    parts_ =
+        static_cast<int>(std::clamp<Index>(cells / (size() + 1), 1, threads_for(cells, threads)));
   }
 
   /// The y with S y = `residual`, by conjugate gradients, to a squared error of `allowed`.
