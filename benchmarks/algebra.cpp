@@ -77,24 +77,24 @@ void add_arithmetic(const Facts& whole) {
   const auto elementwise = [](const auto& x, const auto& y) {
     return ss::elementwise_product(x, y);
   };
-  compare<SparseCells>("sparse + sparse", a, b, plus);
-  compare<DenseCells>("dense + dense", u, u * 2, plus);
-  compare<Eigen::VectorXd>("vector + vector", u.col(0), u.col(1), plus);
-  compare("sparse, element-wise product", a, b, elementwise,
+  compare<SparseCells>("Sparse + sparse", a, b, plus);
+  compare<DenseCells>("Dense + dense", u, u * 2, plus);
+  compare<Eigen::VectorXd>("Vector + vector", u.col(0), u.col(1), plus);
+  compare("Sparse, element-wise product", a, b, elementwise,
           [](const auto& x, const auto& y) { return SparseCells(x.cwiseProduct(y)); });
-  compare<SparseCells>("sparse x sparse", a, b.transpose(), times);
-  compare<DenseCells>("sparse x dense", a, v, times);
-  compare<DenseCells>("dense x sparse", u.transpose(), a, times);
-  compare<DenseCells>("dense x dense", u, turn, times);
-  compare<Eigen::VectorXd>("sparse x vector", a, v.col(0), times);
-  compare<Eigen::VectorXd>("dense x vector", u, turn.col(0), times);
+  compare<SparseCells>("Sparse × sparse", a, b.transpose(), times);
+  compare<DenseCells>("Sparse × dense", a, v, times);
+  compare<DenseCells>("Dense × sparse", u.transpose(), a, times);
+  compare<DenseCells>("Dense × dense", u, turn, times);
+  compare<Eigen::VectorXd>("Sparse × vector", a, v.col(0), times);
+  compare<Eigen::VectorXd>("Dense × vector", u, turn.col(0), times);
   const auto from_left = [](const auto& x, const auto& y) -> Eigen::RowVectorXd {
     return x.transpose() * y;
   };
-  compare("vector x sparse", u.col(0), a, times, from_left);
-  compare("vector x dense", u.col(0), u, times, from_left);
-  add("scaling/eigen", [=] { return SparseCells(a.values() * 2); });
-  add("scaling/shared", [=] { return a * 2; });
+  compare("Vector × sparse", u.col(0), a, times, from_left);
+  compare("Vector × dense", u.col(0), u, times, from_left);
+  add("Scaling/eigen", [=] { return SparseCells(a.values() * 2); });
+  add("Scaling/shared", [=] { return a * 2; });
 }
 
 void add_parts(const Facts& a) {
@@ -103,14 +103,15 @@ void add_parts(const Facts& a) {
   for (int i = 0; i < a.rows(); i += 2) ones.emplace_back(some.add(a.row_labels()[i]), i, 1);
   SparseCells selector(some.size(), a.rows());
   selector.setFromTriplets(ones.begin(), ones.end());
-  add("select rows/eigen", [=] { return SparseCells(selector * a.values()); });
-  add("select rows/shared", [=] { return ss::select_rows(a, some); });
+  add("Selecting half the rows/eigen", [=] { return SparseCells(selector * a.values()); });
+  add("Selecting half the rows/shared", [=] { return ss::select_rows(a, some); });
 
   const auto top = ss::with_labels(a, ss::LabelIndex<int>::numbered(a.rows()), a.col_labels());
   const auto bottom =
       ss::with_labels(a, ss::LabelIndex<int>::numbered(a.rows(), -a.rows()), a.col_labels());
   compare(
-      "stack rows", top, bottom, [](const auto& x, const auto& y) { return ss::stack_rows(x, y); },
+      "Stacking rows", top, bottom,
+      [](const auto& x, const auto& y) { return ss::stack_rows(x, y); },
       [](const SparseCells& x, const SparseCells& y) {
         SparseCells both(x.rows() + y.rows(), x.cols());
         both.topRows(x.rows()) = x;
@@ -118,14 +119,14 @@ void add_parts(const Facts& a) {
         return both;
       });
 
-  add("entries/eigen", [=] {
+  add("Visiting every entry/eigen", [=] {
     double sum = 0;
     for (ss::Index row = 0; row < a.rows(); ++row) {
       for (SparseCells::InnerIterator cell(a.values(), row); cell; ++cell) sum += cell.value();
     }
     return sum;
   });
-  add("entries/shared", [=] {
+  add("Visiting every entry/shared", [=] {
     double sum = 0;
     for (const auto entry : ss::entries(a)) sum += entry.value;
     return sum;
@@ -133,12 +134,12 @@ void add_parts(const Facts& a) {
 
   const ss::Mix<> category{"car", "bus", "train", "bicycle"};
   const auto rows = a.row_labels().positions({"car", "bus", "train", "bicycle"});
-  add("category/eigen", [=] {
+  add("A category of four/eigen", [=] {
     Eigen::VectorXd sum = Eigen::VectorXd::Zero(a.cols());
     for (const ss::Index row : rows) sum += a.values().row(row).transpose();
     return sum;
   });
-  add("category/shared", [=] { return category * a; });
+  add("A category of four/shared", [=] { return category * a; });
 }
 
 }  // namespace

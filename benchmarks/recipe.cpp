@@ -1,5 +1,6 @@
 // Chooses a recipe by the mean reciprocal rank of held-out edges. Only then are people's ratings
-// read, to judge the chosen recipe and Divisi2's.
+// read, to judge the chosen recipe and Divisi2's. Each line is a row of one of two tables, which
+// peers/recipe.py lays out.
 
 #include <cstdio>
 #include <filesystem>
@@ -20,8 +21,8 @@ namespace {
 namespace ss = semspace;
 using Space = ss::AnalogySpace<std::string, ss::Feature, float>;
 
-void print_recipe(const ss::Recipe& recipe) {
-  std::printf("| %s | %g | %d | %g |", recipe.normalize ? "yes" : "no", recipe.weight_power,
+void print_recipe(const char* start, const ss::Recipe& recipe) {
+  std::printf("%s\t%s\t%g\t%d\t%g", start, recipe.normalize ? "yes" : "no", recipe.weight_power,
               recipe.axes, recipe.axis_power);
 }
 
@@ -33,15 +34,14 @@ ss::Recipe choose_recipe(const ss::Network& network) {
   double best_score = 0;
   const auto try_recipe = [&](const ss::Recipe& recipe, const Space::Factors& f) {
     const auto found = ss::rank_held_out(Space(known, recipe, f).predictions(), held_out, known);
-    print_recipe(recipe);
-    std::printf(" %.4f | %.3f | %.0f |\n", found.mean_reciprocal_rank, found.hits(10),
+    print_recipe("search", recipe);
+    std::printf("\t%.4f\t%.3f\t%.0f\n", found.mean_reciprocal_rank, found.hits(10),
                 found.mean_rank);
     if (found.mean_reciprocal_rank <= best_score) return;
     best = recipe;
     best_score = found.mean_reciprocal_rank;
   };
 
-  std::puts("| Normalised | Weight power | Axes | Axis power | MRR | Hits at 10 | Mean rank |");
   try_recipe({.normalize = false}, ss::svd(known, 100));
   const auto f = ss::svd(ss::prepare(known, {}), 800);
   for (const int axes : {100, 200, 400, 800}) {
@@ -65,11 +65,12 @@ int main() {
 
   const auto ratings = ss::read_ratings(ratings_path);
   const auto known = ss::concept_feature_matrix<float>(network, {.cutoff = 5});
-  std::puts("\n| Normalised | Weight power | Axes | Axis power | Agreement |");
-  for (const ss::Recipe& recipe : {ss::Recipe(), best}) {
-    print_recipe(recipe);
+  const auto judge = [&](const char* start, const ss::Recipe& recipe) {
+    print_recipe(start, recipe);
     const auto space = ss::analogy_space(known, recipe);
-    std::printf(" %.4f |\n", ss::agreement(space.predictions(), ratings).share);
-  }
+    std::printf("\t%.4f\n", ss::agreement(space.predictions(), ratings).share);
+  };
+  judge("agreement\tDivisi2's", {});
+  judge("agreement\tChosen", best);
   return 0;
 }

@@ -5,7 +5,8 @@ import harness
 
 def main():
     results = harness.ours("algebra", min_time=0.03)
-    harness.print_header("Operation", "Eigen", "Shared index", "Equal indexes", "Ours over Eigen's")
+    columns = "Operation", "Eigen", "Shared index", "Equal indexes", "Ours over Eigen's"
+    harness.table("algebra-eigen", *columns)
     for operation in dict.fromkeys(name.split("/")[0] for name in results):
         eigen, shared, equal = (
             results.get(f"{operation}/{kind}", {}).get("seconds")

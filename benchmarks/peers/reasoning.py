@@ -45,7 +45,8 @@ def tenth_score(cutoff, scalar, solver):
 
 def main():
     results = harness.ours("reasoning", "first_answer")
-    harness.print_header("Cutoff", "Scalar", "semspace", "With ARPACK", "With PROPACK", "Ratio")
+    columns = "Cutoff", "Scalar", "semspace", "With ARPACK", "With PROPACK", "Ratio"
+    harness.table("reasoning-first-answer", *columns)
     for cutoff in (5, 0):
         for scalar in TOLERANCE:
             name = f"first_answer/{scalar}/{cutoff}"
@@ -57,7 +58,7 @@ def main():
                 times.append(seconds)
             ours = results[name]["seconds"]
             shown = map(harness.duration, (ours, *times))
-            harness.print_row(cutoff, scalar, *shown, f"{min(times) / ours:.1f}×")
+            harness.print_row(cutoff, scalar, *shown, harness.ratio(min(times) / ours))
 
 
 if __name__ == "__main__":
