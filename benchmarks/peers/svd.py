@@ -5,6 +5,7 @@ tolerance. svds squares its `tol` before passing it on, which can buy far more a
 asked for, so a peer is first given the square root, and keeps that if its residual is in tolerance.
 """
 
+import functools
 import gzip
 import statistics
 import sys
@@ -93,31 +94,35 @@ MATRICES = {
 
 
 def residual(a, u, s, vt):
-    a, u, v = a.astype(float), u.astype(float), vt.T.astype(float)
+    u, v = u.astype(float), vt.T.astype(float)
     errors = (a @ v - u * s, a.T @ u - v * s)
     return max(np.linalg.norm(error, axis=0).max() for error in errors) / s.max()
 
 
-def time_peer(a, k, solver):
-    """Median seconds and the largest residual over the first value; None if the solver gives up."""
+def tuned(a, k, solver):
+    """The cheapest call that is accurate, its seconds and its residual; None if it gives up."""
     tolerance = TOLERANCES[a.dtype.name]
     # PROPACK cannot restart, and its default of 10 k steps is too few for a small k.
     steps = max(10 * k, 300) if solver == "propack" else None
-
-    def run(tol):
-        settings = {"tol": tol, "solver": solver, "maxiter": steps, "rng": 1}
-        return harness.median_time(lambda: svds(a, k, **settings), repeats=1)
-
     try:
         for tol in (tolerance**0.5, tolerance):
-            seconds, factors = run(tol)
+            call = functools.partial(svds, a, k, tol=tol, solver=solver, maxiter=steps, rng=1)
+            seconds, factors = harness.median_time(call, repeats=1)
             error = residual(a, *factors)
             if error <= tolerance:
                 break
     except np.linalg.LinAlgError:
         return None
-    times = [seconds] + [run(tol)[0] for _ in range(2 if seconds > 0.01 else 14)]
-    return statistics.median(times), error
+    return call, seconds, error
+
+
+def time_peer(a, k, solver):
+    """Median seconds and the largest residual over the first value; None if the solver gives up."""
+    if not (found := tuned(a, k, solver)):
+        return None
+    call, first, error = found
+    more = [harness.median_time(call, repeats=1)[0] for _ in range(2 if first > 0.01 else 14)]
+    return statistics.median([first, *more]), error
 
 
 def cell(result):

@@ -60,6 +60,22 @@ TEMPLATE_TEST_CASE("Any shape, rank, spectrum and scale", "", float, double) {
   }
 }
 
+TEMPLATE_TEST_CASE("Most or all triplets, of square matrices too", "", float, double) {
+  const double tightest = std::same_as<TestType, float> ? 1e-5 : 1e-13;
+  for (int seed = 0; seed < 2 * trials(); ++seed) {
+    INFO("seed " << seed);
+    ss::Random random(seed, 3);
+    const ss::Index cols = 1 + random.below(1 + random.below(90));
+    const ss::Index rows = cols + random.below(2) * random.below(40);
+    const ss::Index k = cols - random.below(2) * random.below(cols);
+    const ss::SvdOptions options{.tolerance = seed % 3 == 0 ? tightest : 0};
+    const Eigen::VectorXd values = random_spectrum(1 + random.below(cols), random);
+    check_svd<TestType>(matrix_with_values(rows, cols, values, random), values, k, options);
+    const Eigen::MatrixXd sparse = random_sparse(rows, cols, random);
+    check_svd<TestType>(sparse, values_by_jacobi(sparse), k, options);
+  }
+}
+
 TEMPLATE_TEST_CASE("Sparse matrices agree with Eigen's dense SVD", "", float, double) {
   for (int seed = 0; seed < trials(); ++seed) {
     INFO("seed " << seed);

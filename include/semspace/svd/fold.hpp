@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <utility>
-#include <vector>
 
 #include <Eigen/Core>
 
@@ -11,6 +9,9 @@
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
+#include <semspace/matrix/detail/dense_product.hpp>
+#include <semspace/matrix/detail/positions.hpp>
+#include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/matrix/stack.hpp>
 #include <semspace/svd/result.hpp>
@@ -27,6 +28,30 @@ struct FoldOptions {
 
 namespace detail {
 
+/// The entries of x in the columns that `labels` has, renumbered to match it and no longer sorted.
+/// Only the labels in use are looked up, so that one short row costs little.
+template <LabelType Label, LabelType Shared, Real Scalar>
+SparseValues<Scalar> renumbered(const SparseMatrix<Label, Shared, Scalar>& x,
+                                const LabelIndex<Shared>& labels) {
+  const SparseValues<Scalar>& entries = x.values();
+  const Positions all =
+      x.cols() < x.entry_count() ? match_positions(x.col_labels(), labels) : Positions();
+  const auto write = [&](Index row, int* cols, Scalar* values) {
+    int size = 0;
+    for (typename SparseValues<Scalar>::InnerIterator entry(entries, row); entry; ++entry) {
+      const Index position = all.empty()
+                                 ? labels.find(x.col_labels()[entry.col()]).value_or(nowhere)
+                                 : all[entry.col()];
+      if (position == nowhere) continue;
+      cols[size] = static_cast<int>(position);
+      values[size++] = entry.value();
+    }
+    return size;
+  };
+  return write_rows<Scalar>(x.rows(), labels.size(), running_total(entries.outerIndexPtr()), 1,
+                            write);
+}
+
 /// (x - means) factor / s for each row x, matching the columns of x to the factor's rows by label.
 template <LabelType Label, LabelType Shared, Real Scalar>
 DenseMatrix<Label, Axis, Scalar> fold(const SparseMatrix<Label, Shared, Scalar>& x,
@@ -34,31 +59,18 @@ DenseMatrix<Label, Axis, Scalar> fold(const SparseMatrix<Label, Shared, Scalar>&
                                       const Eigen::VectorX<Scalar>& s,
                                       const Eigen::VectorX<Scalar>& means,
                                       const FoldOptions& options) {
-  const SparseValues<Scalar>& entries = x.values();
-  // Only the labels in use are looked up, so that one short row costs little.
-  std::vector<int> positions(entries.innerIndexPtr(), entries.innerIndexPtr() + x.entry_count());
-  if (!x.col_labels().shares_with(factor.row_labels())) {
-    for (int& position : positions) {
-      position = static_cast<int>(factor.row_labels().find(x.col_labels()[position]).value_or(-1));
-    }
-  }
-  if (options.skipped != nullptr) *options.skipped = std::ranges::count(positions, -1);
+  const bool aligned = x.col_labels().shares_with(factor.row_labels());
+  const auto moved = aligned ? SparseValues<Scalar>() : renumbered(x, factor.row_labels());
+  const SparseValues<Scalar>& entries = aligned ? x.values() : moved;
+  if (options.skipped != nullptr) *options.skipped = x.entry_count() - entries.nonZeros();
 
-  Eigen::RowVectorX<Scalar> origin = Eigen::RowVectorX<Scalar>::Zero(s.size());
-  for (Index i = 0; i < means.size(); ++i) origin -= means[i] * factor.values().row(i);
-  DenseValues<Scalar> folded = uninitialized_values<Scalar>(x.rows(), s.size());
+  DenseValues<Scalar> folded = multiply(entries, factor.values(), options.threads);
+  if (means.size() > 0) folded.rowwise() -= multiply(means, factor.values()).transpose();
   const Index rank = (s.array() > 0).count();
-  const int threads = threads_for(x.entry_count() * s.size() / 4, options.threads);
-  parallel_shares(x.rows(), threads, [&](Share share) {
-    for (Index i = share.begin; i < share.end; ++i) {
-      auto row = folded.row(i);
-      row = origin;
-      for (Index at = entries.outerIndexPtr()[i]; at < entries.outerIndexPtr()[i + 1]; ++at) {
-        if (positions[at] >= 0) row += entries.valuePtr()[at] * factor.values().row(positions[at]);
-      }
-      row.head(rank).array() /= s.head(rank).transpose().array();
-      row.tail(s.size() - rank).setZero();
-    }
+  parallel_shares(x.rows(), threads_for(folded.size() / 2, options.threads), [&](Share share) {
+    auto rows = folded.middleRows(share.begin, share.size());
+    for (auto row : rows.rowwise()) row.head(rank).array() /= s.head(rank).transpose().array();
+    rows.rightCols(s.size() - rank).setZero();
   });
   return {x.row_labels(), std::move(folded)};
 }
@@ -80,7 +92,7 @@ DenseMatrix<NewLabel, Axis, Scalar> fold_cols(const Svd<RowLabel, ColLabel, Scal
                                               const SparseMatrix<RowLabel, NewLabel, Scalar>& cols,
                                               const FoldOptions& options = {}) {
   // After centring, U's columns sum to 0, so a new column's own mean drops out.
-  return detail::fold(cols.transpose(), f.u, f.s, {}, options);
+  return detail::fold(cols.transpose(options.threads), f.u, f.s, {}, options);
 }
 
 /// `f` with `rows` folded in below U, so that views answer for them too. U is then no longer

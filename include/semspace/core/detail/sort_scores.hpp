@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <vector>
 
 #include <semspace/core/detail/huge_pages.hpp>
 
@@ -25,27 +25,29 @@ inline constexpr auto ranks_before = []<ScoredPosition Entry>(const Entry& a, co
   return a.score > b.score || (a.score == b.score && a.label < b.label);
 };
 
-/// Sorts by `ranks_before`; no score may be NaN. A radix sort on the scores' leading 33 bits leaves
+/// Sorts by `ranks_before`; no score may be NaN. A radix sort on the scores' leading bits leaves
 /// only short runs to compare, which is several times faster on a long list.
 template <ScoredPosition Entry>
 void sort_scores(std::span<Entry> entries) {
-  if (entries.size() < 1'000) return std::sort(entries.begin(), entries.end(), ranks_before);
+  if (entries.size() < 256) return std::sort(entries.begin(), entries.end(), ranks_before);
 
-  const auto key = [](const Entry& entry) {
+  const auto width = std::clamp<unsigned>(std::bit_width(entries.size()) - 2, 8, 11);
+  const std::size_t digits = std::size_t{1} << width;
+  const auto key = [&](const Entry& entry) {
     const auto bits = std::bit_cast<std::uint64_t>(entry.score + 0.0);  // -0 becomes 0
-    return (bits >> 63U != 0 ? bits : bits ^ (~std::uint64_t{0} >> 1U)) >> 31U;
+    return (bits >> 63U != 0 ? bits : bits ^ (~std::uint64_t{0} >> 1U)) >> (64 - 3 * width);
   };
   const auto distribute = [&](std::span<const Entry> from, std::span<Entry> to, unsigned shift) {
-    const auto digit = [&](const Entry& entry) { return key(entry) >> shift & 2047U; };
-    std::array<std::size_t, 2048> next{};
+    const auto digit = [&](const Entry& entry) { return key(entry) >> shift & (digits - 1); };
+    std::vector<std::size_t> next(digits);
     for (const Entry& entry : from) ++next[digit(entry)];
     std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
     for (const Entry& entry : from) to[next[digit(entry)]++] = entry;
   };
   BulkVector<Entry> spare(entries.begin(), entries.end());
   distribute(spare, entries, 0);
-  distribute(entries, spare, 11);
-  distribute(spare, entries, 22);
+  distribute(entries, spare, width);
+  distribute(spare, entries, 2 * width);
 
   for (auto run = entries.begin(); run != entries.end();) {
     const auto end =

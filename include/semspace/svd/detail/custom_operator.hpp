@@ -35,7 +35,7 @@ class CustomOperator final : public TallOperator<Scalar> {
   }
 
   void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
-    input_ = as_eigen(x).transpose();
+    take_input(x);
     apply(false);
     as_eigen(u) = output_;
   }
@@ -43,18 +43,18 @@ class CustomOperator final : public TallOperator<Scalar> {
   void multiply_transposed(Panel<const Scalar> u, Panel<Scalar> y) override {
     input_ = as_eigen(u);
     apply(true);
-    as_eigen(y) = output_.transpose();
+    copy_transposed(panel_of(output_), y);
   }
 
   void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) override {
     if constexpr (requires { a_.multiply_gram(input_, output_); }) {
       // Nothing can be scaled between the two halves, so an extreme scale takes them one by one.
       if (!this->info().transposed && std::abs(this->info().exponent) <= 16) {
-        input_ = as_eigen(x).transpose();
+        take_input(x);
         output_.setZero(this->cols(), x.rows);
         a_.multiply_gram(input_, output_);
         check_and_scale(this->cols(), 2 * this->info().exponent);
-        as_eigen(y) = output_.transpose();
+        copy_transposed(panel_of(output_), y);
         return;
       }
     }
@@ -62,6 +62,11 @@ class CustomOperator final : public TallOperator<Scalar> {
   }
 
  private:
+  void take_input(Panel<const Scalar> x) {
+    input_.resize(x.cols, x.rows);
+    copy_transposed(x, panel_of(input_));
+  }
+
   void apply(bool transposed) {
     const Index rows = transposed ? this->cols() : this->rows();
     output_.setZero(rows, input_.cols());
@@ -76,7 +81,9 @@ class CustomOperator final : public TallOperator<Scalar> {
   void check_and_scale(Index rows, int exponent) {
     require_count("rows in the operator's product", output_.rows(), rows);
     require_count("columns in the operator's product", output_.cols(), input_.cols());
-    if (!output_.allFinite()) throw InvalidArgument("the operator gave a NaN or infinite product");
+    // Unlike allFinite, this is vectorised.
+    if ((output_.array() * 0).sum() != 0)
+      throw InvalidArgument("the operator gave a NaN or infinite product");
     scale_down(output_.data(), output_.size(), exponent);
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <optional>
 #include <utility>
 
 #include <semspace/core/detail/panel.hpp>
@@ -10,6 +11,7 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
+#include <semspace/svd/detail/vector_sets.hpp>
 #include <semspace/svd/detail/workspace.hpp>
 
 namespace semspace::detail {
@@ -44,6 +46,10 @@ class DenseOperator final : public TallOperator<Scalar> {
       set_zero(weights);
       add_dots<Scalar>(x, band, weights);
     });
+  }
+
+  std::optional<SmallMatrix> gram() override {
+    return ColumnVectors<Scalar>(matrix_, threads_).gram();
   }
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 
 #include <Eigen/Core>
@@ -18,15 +19,15 @@ struct Triplets {
   DenseValues<Scalar> v;
 };
 
-/// The first k triplets by Eigen. A template only so that just its callers compile Eigen's SVD.
+/// The SVD by Eigen. A template only so that just its callers compile Eigen's SVD.
 template <std::same_as<Eigen::MatrixXd> Matrix>
-Triplets<double> dense_svd(const Matrix& a, Index k) {
-  const auto first_k = [k](const auto& svd) -> Triplets<double> {
-    return {svd.matrixU().leftCols(k), svd.singularValues().head(k), svd.matrixV().leftCols(k)};
+Triplets<double> dense_svd(const Matrix& a, [[maybe_unused]] double tolerance) {
+  const auto triplets = [](const auto& svd) -> Triplets<double> {
+    return {svd.matrixU(), svd.singularValues(), svd.matrixV()};
   };
   constexpr int thin = Eigen::ComputeThinU | Eigen::ComputeThinV;
 #if EIGEN_VERSION_AT_LEAST(3, 4, 90)
-  return first_k(Eigen::BDCSVD<Matrix, thin>(a));
+  return triplets(Eigen::BDCSVD<Matrix, thin>(a));
 #else
   // Divide and conquer in Eigen 3.4.0 can be wrong on repeated values, and not say so. The slow
   // Jacobi method is not.
@@ -34,11 +35,11 @@ Triplets<double> dense_svd(const Matrix& a, Index k) {
   const Matrix& u = fast.matrixU();
   const Matrix& v = fast.matrixV();
   const Matrix scaled = u * fast.singularValues().asDiagonal();
-  constexpr double precision = 1e-12;
+  const double precision = std::min(1e-12, tolerance / 10);
   const bool right = Matrix(scaled * v.transpose()).isApprox(a, precision) &&
                      Matrix(u.transpose() * u).isIdentity(precision) &&
                      Matrix(v.transpose() * v).isIdentity(precision);
-  return right ? first_k(fast) : first_k(Eigen::JacobiSVD<Matrix>(a, thin));
+  return right ? triplets(fast) : triplets(Eigen::JacobiSVD<Matrix>(a, thin));
 #endif
 }
 

@@ -28,14 +28,14 @@ struct LanczosPlan {
         block(choose_block(a, k)),
         room(std::min(length, 2 * k + k / 4 + 4 * block + 32)),
         threads(threads_for(length * room / 8, thread_limit)),
-        fits(length >= 2 * k + 3 * block) {}
+        pays(length >= 4 * k + 3 * block + 24) {}
 
   Index length;
   Index entries;
   Index block;  ///< Vectors for each product with the matrix.
   Index room;   ///< Vectors in memory. With more, orthogonalising costs more than restarts do.
   int threads;  ///< One if the basis fits a core's cache, since a second core would only move it.
-  bool fits;    ///< Whether the basis has space to work in. If not, k is nearly the full size.
+  bool pays;    ///< Whether Lanczos is likely to be faster than forming all of G.
 };
 
 /// When to test for convergence. A test solves a dense eigenproblem, which can cost many steps, so

@@ -49,16 +49,21 @@ struct SvdProblem {
         threads(thread_count(options.threads)),
         random(options.seed) {}
 
-  /// y = G x, within the limit on work and unless the user has asked to stop.
+  /// y = G x.
   void multiply_gram(const RowVectors<Scalar>& x, const RowVectors<Scalar>& y) {
+    spend(x.count());
+    a.multiply_gram(x.panel(), y.panel());
+    y.clear_padding();
+  }
+
+  /// Counts products with G. Throws past the limit on work, or if the user has asked to stop.
+  void spend(Index vectors) {
     const Index limit = options.max_products > 0 ? options.max_products : 100 * a.cols() + 10'000;
-    if (products + x.count() > limit) {
+    if (products + vectors > limit) {
       throw ConvergenceError("svd did not converge within max_products = " + number_text(limit));
     }
     report_progress();
-    a.multiply_gram(x.panel(), y.panel());
-    y.clear_padding();
-    products += x.count();
+    products += vectors;
   }
 
   void report_progress() const {

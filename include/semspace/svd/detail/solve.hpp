@@ -19,6 +19,7 @@
 #include <semspace/svd/detail/signs.hpp>
 #include <semspace/svd/detail/solution.hpp>
 #include <semspace/svd/detail/triplets.hpp>
+#include <semspace/svd/detail/whole_gram.hpp>
 #include <semspace/svd/options.hpp>
 
 namespace semspace::detail {
@@ -36,32 +37,18 @@ MeasuredTriplets<Scalar> zero_triplets(const SvdProblem<Scalar>& problem) {
            DenseValues<Scalar>::Identity(problem.a.cols(), problem.k)}};
 }
 
+/// Adds the left vectors to eigenvectors of G, and keeps the first k triplets.
 template <Real Scalar>
-MeasuredTriplets<Scalar> solve_densely(SvdProblem<Scalar>& problem) {
-  const Index n = problem.a.cols();
-  const Eigen::MatrixXd a = multiply_columns<Scalar>(problem.a, DenseValues<Scalar>::Identity(n, n),
-                                                     Eigen::VectorXd::Ones(n))
-                                .template cast<double>();
-  if (a.isZero(0)) return zero_triplets(problem);
-  const Triplets<double> exact = dense_svd(a, problem.k);
-  MeasuredTriplets<Scalar> f{{exact.u.cast<Scalar>(), exact.s, exact.v.cast<Scalar>()}};
-  const DenseValues<Scalar> image =
-      multiply_columns(problem.a, f.v, Eigen::VectorXd::Ones(problem.k));
-  const double forward =
-      (image - f.u * f.s.template cast<Scalar>().asDiagonal()).colwise().norm().maxCoeff() / f.s[0];
-  f.residual = std::max(measure_errors(problem, f).residual, forward);
-  return f;
-}
-
-template <Real Scalar>
-MeasuredTriplets<Scalar> solve_iteratively(SvdProblem<Scalar>& problem, const LanczosPlan& plan) {
-  GramEigenvectors<Scalar> found = find_gram_eigenvectors(problem, plan);
+MeasuredTriplets<Scalar> complete_triplets(SvdProblem<Scalar>& problem,
+                                           GramEigenvectors<Scalar> found) {
   if (problem.largest_value == 0) return zero_triplets(problem);
-  MeasuredTriplets<Scalar> f;
-  f.s = Eigen::Map<const Eigen::VectorXd>(found.values.data(), problem.k).cwiseMax(0).cwiseSqrt();
-  f.v = std::move(found.vectors);
 
-  if (found.passes == 1 && f.s.minCoeff() > default_svd_tolerance<Scalar> * f.s[0]) {
+  const Index k = problem.k;
+  const Index count = std::ssize(found.values);
+  MeasuredTriplets<Scalar> f;
+  f.s = Eigen::Map<const Eigen::VectorXd>(found.values.data(), count).cwiseMax(0).cwiseSqrt();
+  f.v = std::move(found.vectors);
+  if (found.passes == 1 && count == k && f.s.minCoeff() > default_svd_tolerance<Scalar> * f.s[0]) {
     // Where this side decides the signs, settling them now spares a pass over the long one.
     if (problem.a.info().transposed) apply_signs(f.v, leading_signs(f.v), problem.threads);
     f.u = multiply_columns(problem.a, f.v, f.s.cwiseInverse());
@@ -71,8 +58,11 @@ MeasuredTriplets<Scalar> solve_iteratively(SvdProblem<Scalar>& problem, const La
     if (errors.residual <= problem.tolerance && errors.overlap <= allowed_overlap) return f;
     refine_triplets(problem, f, Eigen::VectorXd(f.s));
   } else {
-    f.u = multiply_columns(problem.a, f.v, Eigen::VectorXd::Ones(problem.k));
-    refine_triplets(problem, f, Eigen::VectorXd::Ones(problem.k));
+    f.u = multiply_columns(problem.a, f.v, Eigen::VectorXd::Ones(count));
+    refine_triplets(problem, f, Eigen::VectorXd::Ones(count));
+    f.u.conservativeResize(Eigen::NoChange, k);
+    f.s.conservativeResize(k);
+    f.v.conservativeResize(Eigen::NoChange, k);
   }
   f.residual = measure_errors(problem, f).residual;
   return f;
@@ -88,6 +78,8 @@ SvdSolution<Scalar> finish_solution(const SvdProblem<Scalar>& problem, MeasuredT
   apply_signs(f.v, signs, problem.threads);
 
   const double rounding = 32 * std::numeric_limits<Scalar>::epsilon() * f.s[0];
+  const double dropped = (f.s.array() > rounding).select(0, f.s).maxCoeff();
+  f.residual = std::max(f.residual, dropped > 0 ? dropped / f.s[0] : 0);
   f.s = (f.s.array() > rounding).select(f.s, 0);
   const SvdReport report{
       .residual = f.residual,
@@ -104,7 +96,8 @@ SvdSolution<Scalar> solve_svd(TallOperator<Scalar>& a, Index k, const SvdOptions
   SvdProblem<Scalar> problem(a, k, options);
   problem.report_progress();
   const LanczosPlan plan(a.info(), problem.k, problem.threads);
-  auto f = plan.fits ? solve_iteratively(problem, plan) : solve_densely(problem);
+  auto f = complete_triplets(
+      problem, plan.pays ? find_gram_eigenvectors(problem, plan) : solve_whole_gram(problem));
   if (!(f.residual <= problem.tolerance)) {
     throw ConvergenceError("svd reached a residual of " + number_text(f.residual) +
                            ", above the tolerance of " + number_text(problem.tolerance));

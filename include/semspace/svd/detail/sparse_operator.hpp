@@ -2,7 +2,8 @@
 
 #include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/detail/sparse_transpose.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/svd/detail/sparse_multiplier.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 
@@ -15,7 +16,8 @@ class SparseOperator final : public TallOperator<Scalar> {
  public:
   /// `largest` is the largest magnitude in `a`.
   SparseOperator(const SparseValues<Scalar>& a, double largest, int threads)
-      : TallOperator<Scalar>({a.rows(), a.cols()}), multiplier_(prepare(a, largest), threads) {}
+      : TallOperator<Scalar>({a.rows(), a.cols()}),
+        multiplier_(prepare(a, largest, threads), threads) {}
 
   void multiply(Panel<const Scalar> x, Panel<Scalar> u) override { multiplier_.multiply(x, u); }
 
@@ -29,12 +31,12 @@ class SparseOperator final : public TallOperator<Scalar> {
 
  private:
   /// Fills in the info, and returns `a` or its tall and scaled copy.
-  const SparseValues<Scalar>& prepare(const SparseValues<Scalar>& a, double largest) {
+  const SparseValues<Scalar>& prepare(const SparseValues<Scalar>& a, double largest, int threads) {
     OperatorInfo& info = this->info();
     info.entries = a.nonZeros();
     info.exponent = scale_exponent(largest);
     if (info.transposed) {
-      copy_ = a.transpose();
+      transposed(a, threads).swap(copy_);
     } else if (info.exponent != 0) {
       copy_ = a;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
@@ -70,6 +71,9 @@ class TallOperator {
     multiply(x, u);
     multiply_transposed(u, y);
   }
+
+  /// All of A' A, if there is a faster way to it than `multiply_gram`.
+  virtual std::optional<SmallMatrix> gram() { return std::nullopt; }
 
  private:
   OperatorInfo info_;

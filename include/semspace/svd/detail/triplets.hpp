@@ -49,7 +49,8 @@ void refine_triplets(SvdProblem<Scalar>& problem, Triplets<Scalar>& f,
     const CholeskyStep step = plan_cholesky_step(u, rounding, problem.random);
     lower *= step.lower;
     if (step.last) {
-      const Triplets<double> core = dense_svd(Eigen::MatrixXd(lower.transpose()), problem.k);
+      const Triplets<double> core =
+          dense_svd(Eigen::MatrixXd(lower.transpose()), problem.tolerance);
       u.combine(core.u.transpose() * step.inverse);
       ColumnVectors<Scalar>(f.v, problem.threads).combine(core.v.transpose());
       f.s = core.s;
