@@ -83,7 +83,7 @@ struct Timer {
   /// For `inputs.dense(name)`.
   template <class Values>
   void share(std::string_view name, const Eigen::DenseBase<Values>& values) const {
-    const ss::DenseValues<double> rows = values.template cast<double>();
+    const ss::DenseValues<double>& rows = values.template cast<double>();
     write(name, values.rows(), values.cols(), rows.data(), rows.size());
   }
 

@@ -17,7 +17,7 @@ TEMPLATE_TEST_CASE("Panel products equal Eigen's, in every shape of tail", "", f
   for_each_instruction_set([&] {
     for (int trial = 0; trial < 30; ++trial) {
       const ss::Index rows = trial == 0 ? 300 : random.below(40);
-      const ss::Index depth = trial == 1 ? 5000 : random.below(130);
+      const ss::Index depth = trial == 1 ? 2 * 4096 + 1 : random.below(130);
       const ss::Index cols = random.below(160);
       const Matrix a = integers(rows, depth);
       const Matrix b = integers(depth, cols);

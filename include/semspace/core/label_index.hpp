@@ -101,7 +101,8 @@ class LabelIndex {
   }
 
   void reserve(Index count) {
-    Table& table = own_table();
+    require_within_limit(count);
+    Table& table = own_table(count);
     table.make_room(count);
     table.labels.reserve(static_cast<std::size_t>(count));
   }
@@ -218,7 +219,7 @@ class LabelIndex {
 
   Index append(Label label, std::uint32_t hash) {
     const Index position = size();
-    Table& table = own_table();
+    Table& table = own_table(position + 1);
     table.make_room(position + 1);
     table.mark.clear();
     table.labels.push_back(std::move(label));
@@ -226,9 +227,14 @@ class LabelIndex {
     return position;
   }
 
-  Table& own_table() {
+  /// If it has to be copied, the copy has room for `count` labels.
+  Table& own_table(Index count) {
     if (!detail::is_sole_owner(table_)) {
-      table_ = table_ ? std::make_shared<Table>(*table_) : std::make_shared<Table>();
+      auto own = std::make_shared<Table>();
+      own->labels.reserve(static_cast<std::size_t>(std::max(count, size())));
+      own->labels.assign(begin(), end());
+      if (table_) own->slots = table_->slots;
+      table_ = std::move(own);
     }
     return *table_;
   }

@@ -101,7 +101,7 @@ template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 Svd<RowLabel, ColLabel, Scalar> with_rows(Svd<RowLabel, ColLabel, Scalar> f,
                                           const SparseMatrix<RowLabel, ColLabel, Scalar>& rows,
                                           const FoldOptions& options = {}) {
-  f.u = stack_rows(f.u, fold_rows(f, rows, options));
+  f.u = stack_rows(f.u, fold_rows(f, rows, options), options.threads);
   return f;
 }
 
@@ -110,7 +110,7 @@ template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 Svd<RowLabel, ColLabel, Scalar> with_cols(Svd<RowLabel, ColLabel, Scalar> f,
                                           const SparseMatrix<RowLabel, ColLabel, Scalar>& cols,
                                           const FoldOptions& options = {}) {
-  f.v = stack_rows(f.v, fold_cols(f, cols, options));
+  f.v = stack_rows(f.v, fold_cols(f, cols, options), options.threads);
   if (f.col_means.size() == 0) return f;
   Eigen::VectorXd sums = Eigen::VectorXd::Zero(cols.cols());
   for (Index i = 0; i < cols.rows(); ++i) {

@@ -13,7 +13,7 @@ namespace semspace::detail {
 class EqualityMark {
  public:
   EqualityMark() = default;
-  EqualityMark(const EqualityMark& /*other*/) noexcept {}  // an owner is copied in order to change
+  EqualityMark(const EqualityMark&) = delete;
   EqualityMark& operator=(const EqualityMark&) = delete;
 
   [[nodiscard]] bool matches(const EqualityMark& other) const noexcept {

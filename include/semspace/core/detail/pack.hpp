@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstring>
 #include <type_traits>
 
@@ -17,6 +18,12 @@ template <class T, int Bytes>
 struct LanesOf<T, Bytes> {
   using Type = T;
 };
+
+inline constexpr auto zeros_then_ones = [] {
+  std::array<unsigned char, 128> bytes{};
+  for (std::size_t i = 64; i < bytes.size(); ++i) bytes[i] = 0xff;
+  return bytes;
+}();
 
 /// `Bytes` bytes of `T` in one register. `lanes` is a GCC vector, on which the usual operators
 /// act lane by lane. It is wrapped because passing a bare wide vector changes a function's ABI.
@@ -42,6 +49,14 @@ struct Pack {
   [[gnu::always_inline]] void store(T* to) const noexcept {
     const Lanes stored = lanes;
     std::memcpy(to, &stored, Bytes);
+  }
+
+  /// Zeros in all lanes but the last `count`.
+  [[nodiscard, gnu::always_inline]] Pack only_last(std::ptrdiff_t count) const noexcept {
+    using Bits = Pack<unsigned char, Bytes>;
+    Bits bits = __builtin_bit_cast(Bits, lanes);
+    bits.lanes &= Bits::load(zeros_then_ones.data() + 64 - Bytes + count * sizeof(T)).lanes;
+    return __builtin_bit_cast(Pack, bits);
   }
 
   /// Adds halves to halves, in log2(size) steps.

@@ -81,6 +81,7 @@ void add_product(ConstPanel<T> a, ConstPanel<T> b, Panel<T> c) {
 }
 
 /// c[i, j] += a[i] . b[j], for `Rows` rows of a from `row` and `Cols` rows of b from `col`.
+/// The rows fill a register at least, so that the last one can overlap the one before.
 template <int Rows, int Cols, class P, Real T, Real Sum>
 [[gnu::always_inline]] inline void add_dots_tile(Panel<const T> a, Panel<const T> b, Panel<Sum> c,
                                                  Index row, Index col) {
@@ -90,27 +91,30 @@ template <int Rows, int Cols, class P, Real T, Real Sum>
 #pragma GCC unroll 8
     for (int j = 0; j < Cols; ++j) sums[i][j] = P{};
   }
-  const Index whole = a.cols - a.cols % P::size;
-  for (Index at = 0; at < whole; at += P::size) {
+  const auto add = [&](const auto& load) __attribute__((always_inline)) {
     std::array<P, Cols> right;
 #pragma GCC unroll 8
-    for (int j = 0; j < Cols; ++j) right[j] = P::load(b.row(col + j) + at);
+    for (int j = 0; j < Cols; ++j) right[j] = load(b.row(col + j));
 #pragma GCC unroll 8
     for (int i = 0; i < Rows; ++i) {
-      const P left = P::load(a.row(row + i) + at);
+      const P left = load(a.row(row + i));
 #pragma GCC unroll 8
       for (int j = 0; j < Cols; ++j) sums[i][j].lanes += left.lanes * right[j].lanes;
     }
+  };
+  const Index rest = a.cols % P::size;
+  for (Index at = 0; at < a.cols - rest; at += P::size) {
+    add([at](const T* from) __attribute__((always_inline)) { return P::load(from + at); });
+  }
+  if (rest > 0) {
+    add([&](const T* from) __attribute__((always_inline)) {
+      return P::load(from + a.cols - P::size).only_last(rest);
+    });
   }
 #pragma GCC unroll 8
   for (int i = 0; i < Rows; ++i) {
 #pragma GCC unroll 8
     for (int j = 0; j < Cols; ++j) c.row(row + i)[col + j] += sums[i][j].sum();
-  }
-  for (Index at = whole; at < a.cols; ++at) {
-    for (Index i = row; i < row + Rows; ++i) {
-      for (Index j = col; j < col + Cols; ++j) c.row(i)[j] += a.row(i)[at] * b.row(j)[at];
-    }
   }
 }
 
@@ -134,9 +138,14 @@ void add_dots(ConstPanel<T> a, ConstPanel<T> b, Panel<Sum> c) {
   dispatch([&]<class Isa>(Isa) {
     using Wide = Pack<T, Isa::bytes>;
     constexpr int tallest = Isa::registers == 32 ? 6 : 2;
-    for (Index at = 0; at < a.cols; at += piece) {
-      const auto left = a.middle_cols(at, std::min(piece, a.cols - at));
-      const auto right = b.middle_cols(at, left.cols);
+    if (a.cols < Wide::size) {
+      add_dots_bands<1, Pack<T, sizeof(T)>>(a, b, c, 0);
+      return;
+    }
+    for (Index at = 0, size = 0; at < a.cols; at += size) {
+      size = a.cols - at < piece + Wide::size ? a.cols - at : piece;
+      const auto left = a.middle_cols(at, size);
+      const auto right = b.middle_cols(at, size);
       add_dots_bands<1, Wide>(left, right, c, add_dots_bands<tallest, Wide>(left, right, c, 0));
     }
   });
