@@ -47,9 +47,11 @@ class MessagePassing {
   Decoding run() {
     constexpr int max_rounds = 300;
     constexpr int patience = 15;  // Rounds in which the noise may fail to fall by 1%.
+    constexpr int settled = 3;    // Or only so many, if the picks stay the same too.
     Decoding best{.picks = {}, .misfit = squared_norm(code_)};
+    std::vector<Pick> last_picks;
     double least_noise = std::numeric_limits<double>::infinity();
-    for (int round = 0, last_gain = 0;
+    for (int round = 0, last_gain = 0, last_change = 0;
          best.misfit != 0 && round < std::min(max_rounds, last_gain + patience); ++round) {
       if (round > 0) update_residual();
       const double size = code_.dimensions();
@@ -60,7 +62,10 @@ class MessagePassing {
       }
       update_beliefs();
       Decoding decision = decide();
+      if (decision.picks.empty() || decision.picks != last_picks) last_change = round;
+      last_picks = decision.picks;
       if (decision.misfit < best.misfit) best = std::move(decision);
+      if (round >= std::max(last_gain, last_change) + settled) break;
     }
     return best;
   }

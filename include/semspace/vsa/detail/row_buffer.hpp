@@ -21,9 +21,7 @@ class BlockCache {
         block.size = 0;
         return block.words;
       }
-    void* const words = ::operator new(size * sizeof(Word), alignment);
-    prefer_huge_pages(words, size * sizeof(Word));
-    return static_cast<Word*>(words);
+    return allocate(size);
   }
 
   static void give(Word* words, Index size) noexcept {
@@ -61,6 +59,12 @@ class BlockCache {
   static Shelf& shelf() {
     thread_local Shelf instance{};
     return instance;
+  }
+
+  [[gnu::noinline]] static Word* allocate(Index size) {
+    void* const words = ::operator new(size * sizeof(Word), alignment);
+    prefer_huge_pages(words, size * sizeof(Word));
+    return static_cast<Word*>(words);
   }
 
   static void release(Block block) noexcept {

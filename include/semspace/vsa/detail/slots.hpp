@@ -46,6 +46,8 @@ enum class Filling : std::uint8_t {
 struct Pick {
   Index slot;
   Index item;
+
+  friend bool operator==(const Pick&, const Pick&) = default;
 };
 
 struct WeightedItem {
