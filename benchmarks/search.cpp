@@ -1,5 +1,6 @@
 // Exact search. SEMSPACE_VECTORS may name a word2vec or GloVe file, which adds the "file" cases.
 
+#include <algorithm>
 #include <cstdlib>
 #include <functional>
 #include <memory>
@@ -10,10 +11,12 @@
 
 #include <benchmark/benchmark.h>
 
+#include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/io/vectors.hpp>
 #include <semspace/space/embedding.hpp>
-#include <semspace/space/views.hpp>
+
+#include "process_memory.hpp"
 
 namespace {
 
@@ -37,20 +40,10 @@ ss::Index query_row(const Words& words, ss::Index i) {
   return i % batch_size * words.size() / batch_size;
 }
 
-const std::string& query_label(const Words& words, ss::Index i) {
-  return words.labels()[query_row(words, i)];
-}
-
-/// Times `ask(0)`, `ask(1)` and so on.
-template <class Ask>
-void time_queries(benchmark::State& state, const Ask& ask) {
-  ss::Index i = 0;
-  while (state.KeepRunning()) benchmark::DoNotOptimize(ask(i++));
-}
-
 void one(benchmark::State& state, const Words& words) {
-  time_queries(state,
-               [&](auto i) { return words.nearest(words.values().row(query_row(words, i))); });
+  for (ss::Index i = 0; state.KeepRunning(); ++i) {
+    benchmark::DoNotOptimize(words.nearest(words.values().row(query_row(words, i))));
+  }
 }
 
 void batch(benchmark::State& state, const Words& words) {
@@ -63,58 +56,25 @@ void batch(benchmark::State& state, const Words& words) {
   }
 }
 
-void construct(benchmark::State& state, const Words& words) {
-  time_queries(state, [&](auto) { return Words(words.matrix()); });
+/// What an embedding that has been searched holds beside the vectors, as a share of them.
+void memory(benchmark::State& state, const Words& words) {
+  const double before = bench::process_bytes("VmRSS:");
+  const Words again(words.matrix());
+  again.prepare_search();
+  one(state, again);
+  const auto vectors = static_cast<double>(words.values().size() * sizeof(float));
+  state.counters["extra"] = (bench::process_bytes("VmRSS:") - before) / vectors;
 }
 
-void first(benchmark::State& state, const Words& words) {
-  time_queries(state, [&](auto i) { return Words(words.matrix()).nearest(query_label(words, i)); });
-}
-
-void prepare(benchmark::State& state, const Words& words) {
-  while (state.KeepRunning()) Words(words.matrix()).prepare_search();
-}
-
-void top_1000(benchmark::State& state, const Words& words) {
-  time_queries(state, [&](auto i) { return words.nearest(query_label(words, i), 1000); });
-}
-
-void filtered(benchmark::State& state, const Words& words) {
-  const Words::Options options{.filter = [](const auto& label) { return label.ends_with("00"); }};
-  time_queries(state, [&](auto i) { return words.nearest(query_label(words, i), 10, options); });
-}
-
-void analogy_by_product(benchmark::State& state, const Words& words) {
-  time_queries(state, [&](auto i) {
-    return words.analogy(query_label(words, i), query_label(words, i + 1),
-                         query_label(words, i + 2), 10, ss::AnalogyRule::multiplication);
-  });
-}
-
-void rank(benchmark::State& state, const Words& words) {
-  time_queries(
-      state, [&](auto i) { return words.rank(query_label(words, i), query_label(words, i + 1)); });
-}
-
-void similarity(benchmark::State& state, const Words& words) {
-  time_queries(state, [&](auto i) {
-    return words.similarity(query_label(words, i), query_label(words, i + 1));
-  });
-}
-
-void view_row(benchmark::State& state, const Words& words) {
-  const auto view =
-      ss::cosine_similarity(words.matrix(), Eigen::VectorXd::Ones(words.dimensions()));
-  benchmark::DoNotOptimize(view.top_each({query_label(words, 0), query_label(words, 1)}, 1));
-  time_queries(state, [&](auto i) { return view.row(query_label(words, i)).top(10); });
-}
-
-void add_one_by_one(benchmark::State& state, const Words& words) {
-  time_queries(state, [&](auto) {
-    Words grown;
-    for (int i = 0; i < words.size(); ++i) grown.add(words.labels()[i], words.values().row(i));
-    return grown;
-  });
+/// Runs `run` with the kernels that a CPU with nothing wider than `set` would use.
+template <class Run>
+auto limited_to(ss::detail::InstructionSet set, Run run) {
+  return [=](benchmark::State& state, const Words& words) {
+    auto& active = ss::detail::active_instruction_set();
+    const auto widest = std::exchange(active, std::min(active, set));
+    run(state, words);
+    active = widest;
+  };
 }
 
 /// Registers every case on vectors that are made when the first of them runs.
@@ -131,20 +91,15 @@ void register_cases(const std::string& data, const std::function<Words()>& make)
   };
   add("one", one);
   add("batch", batch);
-  add("construct", construct);
-  add("construct_and_search", first);
-  add("construct_and_prepare", prepare);
-  add("top_1000", top_1000);
-  add("filtered", filtered);
-  add("analogy_by_product", analogy_by_product);
-  add("rank", rank);
-  add("similarity", similarity);
-  add("view_row", view_row);
-  add("add_one_by_one", add_one_by_one);
+  add("memory", memory);
+  using enum ss::detail::InstructionSet;
+  add("one_avx2", limited_to(avx2, one));
+  add("batch_avx2", limited_to(avx2, batch));
+  add("one_baseline", limited_to(baseline, one));
+  add("batch_baseline", limited_to(baseline, batch));
 }
 
 [[maybe_unused]] const bool registered = [] {
-  register_cases("1000x50", [] { return random_words(1000, 50); });
   register_cases("22000x100", [] { return random_words(22'000, 100); });
   register_cases("400000x300", [] { return random_words(400'000, 300); });
   if (const char* path = std::getenv("SEMSPACE_VECTORS")) {

@@ -1,6 +1,5 @@
-// From text to word vectors, and indexing and searching documents. The text is the file in
-// SEMSPACE_CORPUS, or else WordNet's glosses. benchmarks/peers/words.py runs the same work in
-// gensim and scikit-learn.
+// From text to word vectors, and indexing documents. The text is the file in SEMSPACE_CORPUS, or
+// else WordNet's glosses. benchmarks/peers/words.py runs the same work in gensim and scikit-learn.
 
 #include <cstdlib>
 #include <filesystem>
@@ -10,7 +9,6 @@
 #include <vector>
 
 #include <benchmark/benchmark.h>
-#include <sys/resource.h>
 
 #include <semspace/io/analogies.hpp>
 #include <semspace/io/word_pairs.hpp>
@@ -18,19 +16,19 @@
 #include <semspace/text/evaluation.hpp>
 #include <semspace/text/keyword_index.hpp>
 #include <semspace/text/lsa.hpp>
-#include <semspace/text/prose.hpp>
 #include <semspace/text/read_corpus.hpp>
 #include <semspace/text/word_vectors.hpp>
+
+#include "process_memory.hpp"
 
 namespace ss = semspace;
 
 namespace {
 
-template <ss::Tokenizer Split = ss::WhitespaceTokenizer>
 ss::Corpus corpus() {
-  if (const char* path = std::getenv("SEMSPACE_CORPUS")) return ss::read_corpus(path, Split{});
+  if (const char* path = std::getenv("SEMSPACE_CORPUS")) return ss::read_corpus(path);
   static const std::string glosses = ss::read_wordnet(SEMSPACE_WORDNET_DIR).glosses();
-  return ss::make_corpus(std::vector<std::string_view>{glosses}, Split{});
+  return ss::make_corpus(std::vector<std::string_view>{glosses});
 }
 
 /// The corpus's first lines, each as a document.
@@ -56,25 +54,11 @@ void long_job(benchmark::internal::Benchmark* job) {
   job->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
-void vocabulary(benchmark::State& state, ss::Corpus (*open)()) {
-  const ss::Corpus text = open();
-  repeat(state, [&] { return ss::build_vocabulary(text, {.min_count = 10}); });
-}
-BENCHMARK_CAPTURE(vocabulary, whitespace, corpus<>)->Apply(long_job);
-BENCHMARK_CAPTURE(vocabulary, prose, corpus<ss::ProseTokenizer>)->Apply(long_job);
-
 void counts(benchmark::State& state) {
   const ss::Corpus text = corpus();
-  const int min_count = static_cast<int>(state.range(0));
-  repeat(state, [&] { return ss::cooccurrence(text, {.window = 5, .min_count = min_count}); });
+  repeat(state, [&] { return ss::cooccurrence(text, {.window = 5, .min_count = 10}); });
 }
-BENCHMARK(counts)->Arg(10)->Arg(1)->Apply(long_job);
-
-void ppmi(benchmark::State& state) {
-  const auto matrix = ss::cooccurrence(corpus(), {.min_count = 10});
-  repeat(state, [&] { return ss::ppmi(matrix); });
-}
-BENCHMARK(ppmi)->Apply(long_job);
+BENCHMARK(counts)->Apply(long_job);
 
 void report_quality(benchmark::State& state, const ss::Embedding<>& words) {
   const char* data = std::getenv("SEMSPACE_DATA_DIR");
@@ -95,9 +79,7 @@ void vectors(benchmark::State& state) {
   for ([[maybe_unused]] auto iteration : state) {
     words = ss::word_vectors(text);
   }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  state.counters["process_peak_mb"] = static_cast<double>(usage.ru_maxrss) / 1024;
+  state.counters["process_peak_mb"] = bench::process_bytes("VmHWM:") / 1e6;
   report_quality(state, words);
 }
 BENCHMARK(vectors)->Iterations(1)->Apply(long_job);
@@ -113,16 +95,5 @@ void lsa_index(benchmark::State& state) {
   repeat(state, [&] { return ss::lsa_index(texts, {.weighting = ss::TermWeighting::tf_idf}); });
 }
 BENCHMARK(lsa_index)->Arg(500)->Arg(50'000)->Apply(long_job);
-
-template <class MakeIndex>
-void query(benchmark::State& state, const MakeIndex& make_index) {
-  // Kept, because this function is called again until the time is long enough to measure.
-  static const auto index = make_index(documents(50'000));
-  repeat(state, [&] { return index.search("a small animal with long ears"); });
-}
-BENCHMARK_CAPTURE(query, keywords, [](const auto& texts) { return ss::keyword_index(texts); })
-    -> UseRealTime();
-BENCHMARK_CAPTURE(query, lsa, [](const auto& texts) { return ss::lsa_index(texts); })
-    -> UseRealTime();
 
 }  // namespace

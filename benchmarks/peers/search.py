@@ -4,6 +4,7 @@ The first run makes the vectors and keeps them in build/peers. Name data sets to
 """
 
 import itertools
+import os
 import sys
 
 import harness
@@ -85,27 +86,44 @@ def faiss_seconds(vectors):
     return {"one": one, "batch": batch}
 
 
+def our_runs(path, score_sum):
+    """Both builds, and the plain one with its narrower kernels."""
+    env = {"SEMSPACE_VECTORS": path}
+    plain = harness.ours("search", "^(one|batch).*/file", env=env)
+    native = harness.ours("search", "^(one|batch)/file", "native", env=env)
+    for case, run in (*plain.items(), *native.items()):
+        if case.startswith("batch") and abs(run["score_sum"] - score_sum) > 1e-9:
+            raise SystemExit(f"{path.name}, {case}: the scores are not those of brute force")
+    return plain, native
+
+
 def main():
     data = {name: prepared(name) for name in sys.argv[1:] or DATA}
-    harness.print_header("Vectors", "Queries", "faiss", "semspace", "Ratio", "`-march=native`")
+    os.sync()  # or writing new files out would run beside the first timings
+    titles = {name: "{}, {:,} × {}".format(name, *data[name][1].shape) for name in data}
+    columns = ("faiss", "semspace", "Ratio", "`-march=native`", "AVX2 kernels", "SSE2 kernels")
+    harness.table("search", "Vectors", "Queries", *columns)
     for name, (path, vectors, score_sum) in data.items():
-        plain, native = (
-            harness.ours("search", "^(one|batch)/file", preset, env={"SEMSPACE_VECTORS": path})
-            for preset in ("release", "native")
-        )
-        for run in (plain, native):
-            if abs(run["batch/file"]["score_sum"] - score_sum) > 1e-9:
-                raise SystemExit(f"{name}: the scores are not those of brute force")
+        plain, native = our_runs(path, score_sum)
         for case, theirs in faiss_seconds(vectors).items():
-            ours, tuned = (run[f"{case}/file"]["seconds"] for run in (plain, native))
+            ours = plain[f"{case}/file"]
+            others = native[f"{case}/file"], plain[f"{case}_avx2/file"], plain[f"{case}_baseline/file"]
             harness.print_row(
-                f"{name}, {vectors.shape[0]:,} × {vectors.shape[1]}",
+                titles[name],
                 "1" if case == "one" else f"{QUERIES:,}",
                 harness.duration(theirs),
-                harness.duration(ours),
-                f"{theirs / ours:.1f}×",
-                harness.duration(tuned),
+                harness.duration(ours["seconds"]),
+                harness.ratio(theirs / ours["seconds"]),
+                *(harness.duration(run["seconds"]) for run in others),
             )
+
+    harness.table("search-memory", "Vectors", "Their size", "Memory beside them")
+    for name, (path, vectors, _) in data.items():
+        if vectors.nbytes < 1e8:  # the allocator would reuse memory that is already resident
+            continue
+        env = {"SEMSPACE_VECTORS": path}
+        extra = harness.ours("search", "^memory/file", repeats=1, env=env)["memory/file"]["extra"]
+        harness.print_row(titles[name], f"{vectors.nbytes / 1e6:.0f} MB", f"{extra:.1%}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Word vectors and document search beside gensim and scikit-learn, on the text in SEMSPACE_CORPUS.
+"""Word vectors and document indexes beside gensim and scikit-learn, on the text in SEMSPACE_CORPUS.
 
-Name any of "counts", "documents" and "vectors" to run only those.
+Name "indexes" or "vectors" to run only that.
 """
 
 import itertools
@@ -16,11 +16,10 @@ from sklearn.preprocessing import normalize
 
 CORPUS = str(harness.corpus())
 MIN_COUNT = 10  # the default of word_vectors
-QUERY = "a small animal with long ears"
 
 
 def compare(work, ours, peer, seconds):
-    ratio = f"{seconds / ours['seconds']:.1f}×"
+    ratio = harness.ratio(seconds / ours["seconds"])
     harness.print_row(work, harness.duration(ours["seconds"]), peer, harness.duration(seconds), ratio)
 
 
@@ -31,20 +30,8 @@ def skip_gram(**options):
     )
 
 
-def counts():
-    ours = harness.ours("words", f"counts/{MIN_COUNT}/", repeats=5)[f"counts/{MIN_COUNT}"]
-    seconds, _ = harness.median_time(lambda: skip_gram().build_vocab(corpus_file=CORPUS))
-    harness.print_header("Work", "semspace", "Peer", "Its time", "Ratio")
-    compare("Vocabulary and window-5 counts", ours, "gensim `build_vocab` alone", seconds)
-
-
-def top_ten(scores):
-    best = np.argpartition(-scores, 10)[:10]
-    return best[np.argsort(-scores[best])]
-
-
-def documents():
-    ours = harness.ours("words", "_index|query")
+def indexes():
+    ours = harness.ours("words", "counts|_index", repeats=5)
     with open(CORPUS, encoding="utf-8") as lines:
         texts = list(itertools.islice(lines, 50_000))
     tf_idf = TfidfVectorizer(analyzer=str.split)
@@ -58,24 +45,15 @@ def documents():
         return normalize(lsa.fit_transform(tf_idf.fit_transform(texts[:count]).astype(np.float32)))
 
     def row(work, name, run, **options):
-        seconds, result = harness.median_time(run, **options)
-        compare(work, ours[name], "scikit-learn", seconds)
-        return result
+        compare(work, ours[name], "scikit-learn", harness.median_time(run, **options)[0])
 
-    def by_keywords():
-        return top_ten((tf_idf.transform([QUERY]) @ postings).toarray()[0])
-
-    def by_lsa():
-        terms = tf_idf.transform([QUERY])
-        return top_ten(vectors @ (lsa.components_[:, terms.indices] @ terms.data.astype(np.float32)))
-
-    harness.print_header("Work", "semspace", "Peer", "Its time", "Ratio")
+    harness.table("words-indexes", "Work", "semspace", "Peer", "Its time", "Ratio")
+    seconds, _ = harness.median_time(lambda: skip_gram().build_vocab(corpus_file=CORPUS))
+    compare("Vocabulary and window-5 counts", ours["counts"], "gensim `build_vocab` alone", seconds)
     row("Tf-idf index of 100 lines", "keyword_index/100", lambda: keyword_index(100), calls=10)
-    postings = row("The same of 50,000", "keyword_index/50000", lambda: keyword_index(50_000))
-    row("One query", "query/keywords", by_keywords, calls=100)
+    row("The same of 50,000", "keyword_index/50000", lambda: keyword_index(50_000))
     row("LSA of 500 lines, 100 axes", "lsa_index/500", lambda: lsa_index(500))
-    vectors = row("The same of 50,000", "lsa_index/50000", lambda: lsa_index(50_000))
-    row("One query", "query/lsa", by_lsa, calls=100)
+    row("The same of 50,000", "lsa_index/50000", lambda: lsa_index(50_000))
 
 
 def agreement(words, name):
@@ -94,22 +72,29 @@ def vectors():
     questions = harness.public_data("word-similarity/questions-words.txt")
     ours = harness.ours("words", "vectors")["vectors"]
     seconds, words = harness.median_time(lambda: skip_gram(corpus_file=CORPUS).wv, repeats=1)
-    harness.print_header("300 dimensions", "Time", "WordSim-353", "MEN", "Analogies")
+    columns = ("Time", "Ratio", "Peak memory", "WordSim-353", "MEN (development)", "Analogies")
+    harness.table("words-vectors", "File to 300 dimensions", *columns)
 
-    def row(name, time, *scores):
-        harness.print_row(name, harness.duration(time), *(f"{score:.3f}" for score in scores))
+    def row(name, time, memory, wordsim, men, analogies):
+        speed = harness.duration(time), harness.ratio(seconds / time)
+        harness.print_row(name, *speed, memory, f"{wordsim:.3f}", f"{men:.3f}", f"{analogies:.1%}")
 
-    row("semspace", ours["seconds"], ours["wordsim"], ours["men"], ours["analogies"])
     row(
-        "gensim skip-gram, 5 epochs",
+        "`word_vectors`, default options",
+        ours["seconds"],
+        f"{ours['process_peak_mb']:.0f} MB",
+        *(ours[score] for score in ("wordsim", "men", "analogies")),
+    )
+    row(
+        "gensim skip-gram, window 5, 5 epochs",
         seconds,
+        "Not measured",
         agreement(words, "wordsim353.tsv"),
         agreement(words, "men-dev.txt"),
         words.evaluate_word_analogies(str(questions))[0],
     )
-    print(f"\n{seconds / ours['seconds']:.1f}× as fast, in {ours['process_peak_mb']:.0f} MB")
 
 
-for part in (counts, documents, vectors):
+for part in (vectors, indexes):
     if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
         part()

@@ -128,7 +128,7 @@ LsaIndex<DocumentLabel<Documents>, Split> lsa_index(
       detail::count_documents(documents, detail::vocabulary_options(options), tokenizer);
   detail::require_words(vocabulary, options.min_count);
   const TermWeights weights = fit_term_weights(counts, options.weighting);
-  const auto a = weights.apply(counts).template cast<float>();
+  const auto a = weights.apply(counts).template cast<float>(options.threads);
   auto f = svd(a, options.dimensions,
                {.threads = options.threads, .seed = options.seed, .progress = options.progress});
   f = truncate(f, std::max<Index>(f.report.rank, 1));

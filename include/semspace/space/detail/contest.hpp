@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
 #include <limits>
 #include <utility>
 
@@ -52,7 +51,8 @@ class Contest {
   /// Once the top n are full, a row after all of them loses a tie.
   [[nodiscard]] bool could_enter(Index row, double score) const {
     const double threshold = best_.threshold();
-    return !(score < threshold || (score == threshold && row > latest_ && threshold > min_score_));
+    if (score < threshold) return false;
+    return score != threshold || row <= latest_ || threshold <= min_score_;
   }
 
   [[nodiscard]] bool excludes(Index row) const {
