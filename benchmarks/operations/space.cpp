@@ -153,4 +153,7 @@ void space(const bench::Timer& timer) {
 
 }  // namespace
 
-int main(int argc, char** argv) { bench::Sweep(argc, argv).run(space<float>, space<double>); }
+int main(int argc, char** argv) {
+  bench::Sweep(argc, argv).run(space<float>, space<double>);
+  return 0;
+}

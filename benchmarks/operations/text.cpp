@@ -154,4 +154,5 @@ int main(int argc, char** argv) {
   sweep.run(counting);
   sweep.run(indexes);
   sweep.run(weighting<float>, weighting<double>);
+  return 0;
 }
