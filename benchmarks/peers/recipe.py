@@ -1,4 +1,4 @@
-"""The search for a recipe in benchmarks/recipe.cpp, as tables. It has no peer and takes no times."""
+"""The search for a recipe in benchmarks/recipe.cpp, as tables. It has no peer."""
 
 import subprocess
 

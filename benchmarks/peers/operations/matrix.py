@@ -126,6 +126,7 @@ def products(m):
     flipped, wide = m.corner.T.tocsr(), np.ascontiguousarray(m.u.T)
     square, axes = wide @ m.u, m.u[7].copy()
     four, ones = [1, 2, 3, 4], np.ones(4, m.a.dtype)
+    indicator = np.bincount(four, ones, len(m.z)).astype(ones.dtype)
     yield "Sparse × sparse", "SciPy", lambda: m.corner @ flipped  # left unsorted
     yield "Sparse × dense", "SciPy", lambda: m.a @ m.v
     yield "Dense × sparse", "SciPy", lambda: wide @ m.a
@@ -135,7 +136,7 @@ def products(m):
     yield "Dense × vector", "NumPy", lambda: m.u @ axes
     yield "Vector × dense", "NumPy", lambda: m.x @ m.u
     yield "Category × sparse", "SciPy", lambda: ones @ m.a[four]
-    yield "Sparse × category", "SciPy", lambda: m.a @ np.bincount(four, ones, len(m.z)).astype(ones.dtype)
+    yield "Sparse × category", "SciPy", lambda: m.a @ indicator
 
 
 def prune(m, cutoff):
@@ -147,7 +148,8 @@ def prune(m, cutoff):
         a, rows, cols = a[i][:, j], rows[i], cols[j]
         if cutoff == 1:
             break
-    return a, [old if len(new) == len(old) else indexed(new) for old, new in ((m.rows, rows), (m.cols, cols))]
+    sides = (m.rows, rows), (m.cols, cols)
+    return a, [old if len(new) == len(old) else indexed(new) for old, new in sides]
 
 
 def parts(m):
@@ -191,7 +193,7 @@ def parts(m):
 
 
 def center_both(a):
-    """Least squares on the design matrix, whose columns are scaled to length 1, to our tolerance."""
+    """Least squares on a design matrix with columns of length 1, to our tolerance."""
     rows = per_entry(a, np.arange(a.shape[0], dtype=np.int32))
     lines = np.column_stack([rows, a.shape[0] + a.indices]).ravel()
     scales = np.maximum(np.bincount(lines), 1) ** -0.5

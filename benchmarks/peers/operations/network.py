@@ -37,14 +37,18 @@ def peers(inputs):
     )
     size = len(concepts)
     ends = np.concatenate([source, target])
-    end_names, relation_names = concepts.values[ends], relations.values[relation]
+    names = concepts.values[ends], relations.values[relation]
 
     def subnetwork(kept):
         places, used = pd.factorize(np.concatenate([source[kept], target[kept]]))
         return places, indexed(concepts[used]), pd.factorize(relation[kept]), weight[kept]
 
+    def filter_by_options():
+        return subnetwork((relation != 0) & (weight >= 0.8))
+
     def associations(kept=slice(None)):
-        cells = np.concatenate([source[kept], target[kept]]), np.concatenate([target[kept], source[kept]])
+        both = source[kept], target[kept]
+        cells = np.concatenate(both), np.concatenate(both[::-1])
         return sp.csr_array((np.tile(weight[kept], 2), cells), (size, size))
 
     def k_core(k):
@@ -70,8 +74,8 @@ def peers(inputs):
         a = sp.csr_array((weight, (rows.astype(np.int32), relation)))
         return a, named([concepts, concepts], np.divmod(keys, size))
 
-    yield "`add` each edge", "pandas", lambda: (pd.factorize(end_names), pd.factorize(relation_names))
-    yield "`filter_edges` by options", "pandas", lambda: subnetwork((relation != 0) & (weight >= 0.8))
+    yield "`add` each edge", "pandas", lambda: [pd.factorize(column) for column in names]
+    yield "`filter_edges` by options", "pandas", filter_by_options
     yield "`filter_edges` by a predicate", "pandas", lambda: subnetwork(weight > 1)
     yield "`k_core`", "SciPy", lambda: k_core(8)
     yield "`concept_feature_matrix`", "SciPy", lambda: concept_features(0)

@@ -54,13 +54,18 @@ def peers(inputs):
     tolerance = (1e-4 if a.dtype == np.float32 else 1e-8) ** 0.5
     random = np.random.default_rng(1)
 
+    def largest_value(m):
+        return svds(m, 1, tol=tolerance, return_singular_vectors=False, rng=1)[0]
+
     def blend():
-        x, y = (svds(m, 1, tol=tolerance, return_singular_vectors=False, rng=1)[0] for m in (first, second))
-        return first / x + second / y
+        return first / largest_value(first) + second / largest_value(second)
 
     def hold_out():
         drawn = random.random(a.nnz) < 0.1
-        sides = [sp.csr_array((a.data * side, a.indices, a.indptr), copy=True) for side in (~drawn, drawn)]
+        sides = [
+            sp.csr_array((a.data * kept, a.indices.copy(), a.indptr.copy()), a.shape)
+            for kept in (~drawn, drawn)
+        ]
         for side in sides:
             side.eliminate_zeros()
         return sides
