@@ -161,7 +161,7 @@ Eigen::VectorX<Scalar> multiply(const DenseValues<Scalar>& a, const Eigen::Vecto
 /// x' A.
 template <Real Scalar>
 Eigen::VectorX<Scalar> multiply(const Eigen::VectorX<Scalar>& x, const SparseValues<Scalar>& a,
-                                int threads) {
+                                int threads = 1) {
   return total_of_parts<Scalar>(
       a.rows(), a.cols(), running_total(a.outerIndexPtr()), threads,
       [&](Share share, Scalar* y) { add_weighted_rows(x.data(), a, share, y); });
@@ -170,7 +170,7 @@ Eigen::VectorX<Scalar> multiply(const Eigen::VectorX<Scalar>& x, const SparseVal
 /// x' A.
 template <Real Scalar>
 Eigen::VectorX<Scalar> multiply(const Eigen::VectorX<Scalar>& x, const DenseValues<Scalar>& a,
-                                int threads) {
+                                int threads = 1) {
   const auto work_before = [&](Index row) { return row * a.cols() / 8; };
   return total_of_parts<Scalar>(
       a.rows(), a.cols(), work_before, threads, [&](Share share, Scalar* y) {
