@@ -59,6 +59,7 @@ SparseMatrix<RowLabel, ColLabel, Scalar> read_matrix_table(const Input& input,
       options.table);
   alignas(128) SparseMatrixBuilder<RowLabel, ColLabel, Scalar> builder(
       {options.repeats, options.threads});
+  builder.reserve(records.expected_records());
   using Cell = std::tuple<RowLabel, ColLabel, double>;
   const auto parse = [&](Cell& cell) {
     if (!records.next()) return false;

@@ -26,6 +26,7 @@ inline Network read_network(const Input& input, const TableOptions& options = {}
         .required = false}},
       options);
   Network network;
+  network.reserve(records.expected_records());
   while (records.next()) {
     if (network.edge_count() == 0 && records.text(2).starts_with("{'")) {
       records.fail("this is a Divisi .graph file; read it with read_divisi_graph");

@@ -15,6 +15,7 @@
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
 #include <semspace/core/strings.hpp>
+#include <semspace/core/types.hpp>
 #include <semspace/io/detail/cell_splitter.hpp>
 #include <semspace/io/detail/first_row.hpp>
 #include <semspace/io/detail/table_layout.hpp>
@@ -73,6 +74,16 @@ class RecordReader {
   }
 
   [[nodiscard]] bool has_header() const { return !layout_.header.empty(); }
+
+  /// A guess at the number of records, for reserving room. Call it before `next`.
+  [[nodiscard]] Index expected_records() {
+    constexpr double most = 1 << 27;
+    const auto start = lines_.peek_block();
+    const auto lines = static_cast<double>(detail::count_line_ends(start) + 1);
+    const auto bytes = static_cast<double>(lines_.remaining().value_or(start.size()));
+    return static_cast<Index>(
+        std::min(1.1 * lines * bytes / static_cast<double>(start.size() + 1), most));
+  }
 
   /// Whether the table has this optional column.
   [[nodiscard]] bool has(std::size_t column) const { return layout_.positions[column].has_value(); }
