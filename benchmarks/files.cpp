@@ -18,6 +18,8 @@
 #include <semspace/io/vectors.hpp>
 #include <semspace/matrix/arithmetic.hpp>
 
+#include "process_memory.hpp"
+
 namespace {
 
 namespace ss = semspace;
@@ -75,17 +77,6 @@ Path input(const std::string& name) {
   });
 }
 
-/// The most memory that this program has held.
-double peak_bytes() {
-  std::ifstream status("/proc/self/status");
-  std::string word;
-  while (status >> word && word != "VmHWM:") {
-  }
-  double kibibytes = 0;
-  status >> kibibytes;
-  return 1024 * kibibytes;
-}
-
 /// Times `work(path)`, which returns a sum that peers/files.py compares with the peer's.
 void add(const std::string& task, const std::string& file,
          const std::function<double(const Path&)>& work) {
@@ -94,7 +85,7 @@ void add(const std::string& task, const std::string& file,
       [=](benchmark::State& state) {
         const Path path = input(file);
         for ([[maybe_unused]] auto iteration : state) state.counters["sum"] = work(path);
-        state.counters["peak_bytes"] = peak_bytes();
+        state.counters["peak_bytes"] = bench::process_bytes("VmHWM:");
         state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(file_size(path)));
       })
       ->UseRealTime()

@@ -70,4 +70,5 @@ int main(int argc, char** argv) {
   const bench::Sweep sweep(argc, argv);
   sweep.run(matrices<float>, matrices<double>);
   sweep.run(models);
+  return 0;
 }

@@ -92,7 +92,7 @@ void plain_text(const Timer& timer) {
   const auto labels = bench::words(line_count(timer));
   const Path list = time_write(timer, "`write_labels`", "labels.txt",
                                [&](const Path& to) { ss::write_labels(to, labels); });
-  time_read(timer, "`read_labels`", list, [](auto from) { return ss::read_labels(from); });
+  time_read(timer, "`read_labels`", list, [](const Path& from) { return ss::read_labels(from); });
 }
 
 template <ss::Real Scalar>
@@ -123,7 +123,8 @@ void networks(const Timer& timer) {
   const auto network = bench::network(line_count(timer));
   const Path table = time_write(timer, "`write_tsv`, network", "network.tsv",
                                 [&](const Path& to) { ss::write_tsv(to, network); });
-  time_read(timer, "`read_network`", table, [](auto from) { return ss::read_network(from); });
+  time_read(timer, "`read_network`", table,
+            [](const Path& from) { return ss::read_network(from); });
 
   const auto assertion = [](Text a, Text r, Text b, Text weight) {
     return "/a/[/r/" + r + "/,/c/en/" + a + "/n/,/c/en/" + b + "/]\t/r/" + r + "\t/c/en/" + a +
@@ -134,30 +135,32 @@ void networks(const Timer& timer) {
            weight + '}';
   };
   time_read(timer, "`read_conceptnet`", edge_file(timer, "conceptnet.csv", network, "", assertion),
-            [](auto from) { return ss::read_conceptnet(from); });
+            [](const Path& from) { return ss::read_conceptnet(from); });
   const auto divisi = [](Text a, Text r, Text b, Text score) {
     return a + '\t' + b + "\t{'freq': 5, 'score': " + score + ", 'rel': u'" + r + "'}";
   };
   time_read(timer, "`read_divisi_graph`", edge_file(timer, "divisi.graph", network, "", divisi),
-            [](auto from) { return ss::read_divisi_graph(from); });
+            [](const Path& from) { return ss::read_divisi_graph(from); });
   const auto rating = [](Text a, Text r, Text b, Text value) {
     return a + ",right," + r + ',' + b + ',' + value;
   };
   time_read(
       timer, "`read_ratings`",
       edge_file(timer, "ratings.csv", network, "concept,side,relation,other,rating\n", rating),
-      [](auto from) { return ss::read_ratings(from); });
+      [](const Path& from) { return ss::read_ratings(from); });
 
   const auto pair = [](Text a, Text, Text b, Text score) { return a + ',' + b + ',' + score; };
   const Path pairs = edge_file(timer, "pairs.csv", network, "word1,word2,score\n", pair);
-  time_read(timer, "`read_word_pairs`", pairs, [](auto from) { return ss::read_word_pairs(from); });
-  time_read(timer, "`read_hyperlex`", pairs, [](auto from) { return ss::read_hyperlex(from); });
+  time_read(timer, "`read_word_pairs`", pairs,
+            [](const Path& from) { return ss::read_word_pairs(from); });
+  time_read(timer, "`read_hyperlex`", pairs,
+            [](const Path& from) { return ss::read_hyperlex(from); });
   const auto question = [](Text a, Text r, Text b, Text) {
     return a + ' ' + b + ' ' + r + ' ' + a;
   };
   time_read(timer, "`read_analogies`",
             edge_file(timer, "questions.txt", network, ": all\n", question),
-            [](auto from) { return ss::read_analogies(from); });
+            [](const Path& from) { return ss::read_analogies(from); });
 }
 
 void hierarchies(const Timer& timer) {
@@ -165,9 +168,9 @@ void hierarchies(const Timer& timer) {
   const Path table = time_write(timer, "`write_tsv`, hierarchy", "tree.tsv",
                                 [&](const Path& to) { ss::write_tsv(to, tree); });
   time_read(timer, "`read_related_pairs`", table,
-            [](auto from) { return ss::read_related_pairs(from); });
+            [](const Path& from) { return ss::read_related_pairs(from); });
   time_read(timer, "`read_hierarchy`, with its closure", table,
-            [](auto from) { return ss::read_hierarchy(from); });
+            [](const Path& from) { return ss::read_hierarchy(from); });
 
   const Path folder = SEMSPACE_WORDNET_DIR;
   if (timer.size == "small" || !exists(folder)) return;
@@ -190,11 +193,11 @@ void matrices(const Timer& timer) {
   const Path table = time_write(timer, "`write_tsv`, sparse", "cells.tsv." + scalar,
                                 [&](const Path& to) { ss::write_tsv(to, sparse); });
   time_read(timer, "`read_matrix_table`", table,
-            [](auto from) { return ss::read_matrix_table<Text, Text, Scalar>(from); });
+            [](const Path& from) { return ss::read_matrix_table<Text, Text, Scalar>(from); });
   const Path market = time_write(timer, "`write_matrix_market`", scalar + ".mtx",
                                  [&](const Path& to) { ss::write_matrix_market(to, sparse); });
   time_read(timer, "`read_matrix_market`", market,
-            [](auto from) { return ss::read_matrix_market<Scalar>(from); });
+            [](const Path& from) { return ss::read_matrix_market<Scalar>(from); });
 }
 
 template <ss::Real Scalar>
@@ -217,7 +220,7 @@ void vectors(const Timer& timer) {
     const ss::PoincareEmbedding<> ball(words.labels(), dense.values() / 20);
     ss::write_word2vec_text(timer.file("ball.vec"), ball);
     time_read(timer, "`read_poincare`", timer.file("ball.vec"),
-              [](auto from) { return ss::read_poincare(from); });
+              [](const Path& from) { return ss::read_poincare(from); });
   }
   if (exists(timer.file("vectors.bin"))) {
     time_read(timer, "`read_vectors`, binary", timer.file("vectors.bin"), read);
@@ -234,4 +237,5 @@ int main(int argc, char** argv) {
   sweep.run(hierarchies);
   sweep.run(matrices<float>, matrices<double>);
   sweep.run(vectors<float>, vectors<double>);
+  return 0;
 }

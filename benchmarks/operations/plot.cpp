@@ -60,4 +60,5 @@ int main(int argc, char** argv) {
   const bench::Sweep sweep(argc, argv);
   sweep.run(points<float>, points<double>);
   sweep.run(hierarchies);
+  return 0;
 }
