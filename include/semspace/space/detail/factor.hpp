@@ -58,7 +58,8 @@ struct Factor {
   [[nodiscard]] Factor select(LabelIndex<Label> chosen) const {
     const std::vector<Index> positions = labels.positions(chosen);
     Factor part{std::move(chosen), rows.subset(positions)};
-    if (shifts) part.shifts = std::make_shared<const Eigen::VectorXd>((*shifts)(positions));
+    const auto at = Eigen::ArrayX<Index>::Map(positions.data(), std::ssize(positions));
+    if (shifts) part.shifts = std::make_shared<const Eigen::VectorXd>((*shifts)(at));
     return part;
   }
 };
