@@ -48,8 +48,9 @@ def measure_quality():
     harness.print_row("HyperLex", used, f"{nouns['hyperlex']:.3f}", 0.512)
 
     harness.table("poincare-updates", "Nouns after ten edits of 1%", "Mean rank / MAP", "Time")
-    slowest = f"{updates['dearest_update']:.1%} for the slowest"
-    harness.print_row("Updated after each", scores(updates), slowest)
+    moving = runs["quality/move_ancestors"]
+    for title, run in (("Updated after each", updates), ("With `move_ancestors`", moving)):
+        harness.print_row(title, scores(run), f"{run['dearest_update']:.1%} for the slowest")
     harness.print_row("Retrained", scores(updates, "retrained_"), "100%")
 
 

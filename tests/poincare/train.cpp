@@ -140,7 +140,7 @@ TEST_CASE("ten updates of a tree keep the quality, and move only the affected po
   CHECK(map_of(ball, tree) > 0.98);
 }
 
-TEST_CASE("a node that joins two branches draws only their unshared ancestors to it") {
+TEST_CASE("a node that joins two branches draws their unshared ancestors to it, if asked") {
   std::vector<std::pair<int, int>> edges;
   for (int node = 1; node < 2047; ++node) edges.emplace_back(node, (node - 1) / 2);
   const ss::Hierarchy<int> before(edges);
@@ -150,7 +150,8 @@ TEST_CASE("a node that joins two branches draws only their unshared ancestors to
   constexpr int right = 1500;
   edges.insert(edges.end(), {{joint, left}, {joint, right}});
   const ss::Hierarchy<int> after(edges);
-  const auto updated = ss::update_poincare(ball, before, after);
+  const auto updated = ss::update_poincare(ball, before, after, {.move_ancestors = true});
+  const auto by_default = ss::update_poincare(ball, before, after);
 
   for (const int ancestor : after.ancestors(joint)) CHECK(updated.rank(joint, ancestor) < 60);
   CHECK(map_of(updated, after) > 0.99);
@@ -158,6 +159,7 @@ TEST_CASE("a node that joins two branches draws only their unshared ancestors to
     const bool unshared =
         after.is_a(joint, node) && !(after.is_a(left, node) && after.is_a(right, node));
     REQUIRE((updated.point(node) == ball.point(node)) != unshared);
+    REQUIRE(by_default.point(node) == ball.point(node));
   }
 }
 

@@ -47,6 +47,9 @@ struct PoincareOptions {
   PoincareStart start = PoincareStart::layout;
   PoincareLoss loss = PoincareLoss::ranking;
   PoincareSteps steps = PoincareSteps::adaptive;
+
+  /// For `update_poincare`: lets the ancestors of a node with several parents move to reach it.
+  bool move_ancestors = false;
 };
 
 /// `options` with the recipe of Nickel and Kiela (2017): a random start, a burn-in, uniform

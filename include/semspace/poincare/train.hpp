@@ -58,9 +58,9 @@ PoincareEmbedding<Label> resume_poincare(const PoincareEmbedding<Label>& ball,
 }
 
 /// Carries `ball`, an embedding of `before`, over to `after`. Nodes that are new, or whose
-/// ancestors have changed other than by removal, are placed afresh and trained. Where such a node
-/// has several parents, the ancestors that those do not share may move too, to reach it. Every
-/// other point stays exactly where it is, and removed nodes are left out.
+/// ancestors have changed other than by removal, are placed afresh and trained. Every other point
+/// stays exactly where it is, and removed nodes are left out. With `options.move_ancestors`, where
+/// such a node has several parents, the ancestors that those do not share move too.
 ///
 /// One pass over the closure, then epochs over the affected nodes and, if ancestors move, the top
 /// of the hierarchy. The dimensions are those of `ball`. Throws `UnknownLabel` if it lacks a node

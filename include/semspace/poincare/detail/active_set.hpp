@@ -28,14 +28,14 @@ enum class Freedom : std::uint8_t {
 /// it is the new and the moved, and as few others as will keep those in their places.
 class ActiveSet {
  public:
-  ActiveSet(const TrainingGraph& graph, std::span<const Origin> origins)
+  ActiveSet(const TrainingGraph& graph, std::span<const Origin> origins, bool move_ancestors)
       : freedom(graph.size(), Freedom::free), votes(graph.size(), 1) {
     if (std::ranges::none_of(origins, &Origin::fixed)) return;
     for (Node node = 0; node < graph.size(); ++node) {
       freedom[node] = origins[node].fixed ? Freedom::fixed : Freedom::confined;
     }
     bool joined = false;
-    for (Node node = 0; node < graph.size(); ++node) {
+    for (Node node = 0; move_ancestors && node < graph.size(); ++node) {
       if (!origins[node].fixed) joined = free_joined_branches(graph, origins, node) || joined;
     }
 

@@ -66,7 +66,7 @@ inline DenseValues<double> fit_points(const Adjacency& pairs, std::span<const Or
   for (Node node = 0; node < std::ssize(origins); ++node) {
     renumbered[graph.position[node]] = origins[node];
   }
-  const ActiveSet active(graph, renumbered);
+  const ActiveSet active(graph, renumbered, options.move_ancestors);
   if (options.epochs == 0) options.epochs = automatic_epochs(pairs, active);
   TrainingPoints points = starting_points(graph, renumbered, active, options);
   {
