@@ -88,6 +88,26 @@ TEMPLATE_TEST_CASE("A large matrix survives Matrix Market exactly, on any thread
                     mentions("line " + last_line));
 }
 
+TEST_CASE("One file cannot take two parts of a matrix, under any name") {
+  const ScratchFolder folder;
+  const auto file = folder / "file";
+  const auto other = folder / "other";
+  std::ofstream(file) << "old";
+  std::filesystem::create_symlink("file", folder / "link");
+  const auto same = folder / GENERATE("file", "./file", "link");
+  const std::string banner = "%%MatrixMarket matrix coordinate pattern general\n";
+  const auto wide = ss::read_matrix_market(text_input(banner + "1 2 1\n1 2\n"));
+  CHECK_THROWS_WITH(ss::write_matrix_market(file, same, other, wide), mentions("twice"));
+  CHECK_THROWS_AS(ss::write_matrix_market(file, other, same, wide), ss::InvalidArgument);
+  CHECK_THROWS_AS(ss::write_matrix_market(other, file, same, wide), ss::InvalidArgument);
+  CHECK(file_bytes(file) == "old");
+  CHECK(folder.file_count() == 2);
+
+  const auto square = ss::read_matrix_market(text_input(banner + "2 2 1\n1 2\n"));
+  ss::write_matrix_market(other, file, same, square);
+  CHECK(ss::read_matrix_market(other, file, same)("1", "2") == 1);
+}
+
 TEST_CASE("Comments and blank lines may stand anywhere in a long array") {
   constexpr int side = 400;
   std::string text = "%%MatrixMarket matrix array real general\n400 400\n";

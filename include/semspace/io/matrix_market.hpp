@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/line_reader.hpp>
@@ -133,6 +134,7 @@ void write_matrix_market(const Output& output,
 }
 
 /// The same, with two label files. No old file is replaced until all three are on the disk.
+/// Throws `InvalidArgument` if two outputs are one file, unless both get the same labels.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 void write_matrix_market(const Output& output, const Output& row_labels, const Output& col_labels,
                          const SparseMatrix<RowLabel, ColLabel, Scalar>& matrix,
@@ -143,6 +145,15 @@ void write_matrix_market(const Output& output, const Output& row_labels, const O
   ByteWriter entries(output);
   ByteWriter rows(row_labels);
   ByteWriter cols(col_labels);
+  const auto refuse_repeat = [](const Output& repeated) {
+    throw InvalidArgument(
+        "cannot write " + repeated.name() +
+        " twice: the entries, the row labels and the column labels each need a file");
+  };
+  if (rows.collides_with(entries)) refuse_repeat(row_labels);
+  if (cols.collides_with(entries) || (cols.collides_with(rows) && col_lines != row_lines)) {
+    refuse_repeat(col_labels);
+  }
   detail::write_market_values(entries, matrix.values(), options.threads);
   rows.write(row_lines);
   cols.write(col_lines);

@@ -78,6 +78,14 @@ class ByteWriter {
     if (!temporary_.empty()) std::filesystem::remove(temporary_, ignored);
   }
 
+  /// Whether both would replace one file, under whatever names, so that only the last would stay.
+  [[nodiscard]] bool collides_with(const ByteWriter& other) const {
+    if (temporary_.empty() || other.temporary_.empty()) return false;
+    std::error_code error;
+    return target_.filename() == other.target_.filename() &&
+           equivalent(target_.parent_path() / ".", other.target_.parent_path() / ".", error);
+  }
+
   void write(std::string_view bytes) {
     if (bytes.empty()) return;
     if (output_.stream_ != nullptr) {
