@@ -27,6 +27,18 @@ TEST_CASE("Of an id and a name, the child is the one that parents cite") {
   CHECK(read("1,dog,mammal\n2,cat,mammal\n").is_a("dog", "mammal"));
   CHECK(read("Q1,dog,mammal\nQ2,mammal,\n").is_a("dog", "mammal"));
   CHECK(read("1,dog,2\n2,mammal,\n").is_a("1", "2"));
+  CHECK(ss::read_hierarchy(text_input("child,id,parent id\ndog,Q1,Q2\nmammal,Q2,\n"))
+            .is_a("Q1", "Q2"));
+}
+
+TEST_CASE("A column that numbers the rows is not the child") {
+  const std::string header =
+      GENERATE("id,source,target\n", "id,child,parent\n", "id,child_id,parent_id\n");
+  CHECK(ss::read_hierarchy<int>(text_input(header + "0,5,1\n1,6,2\n2,7,2\n")) ==
+        ss::read_hierarchy<int>(text_input("5,1\n6,2\n7,2\n")));
+  const std::string mixed = header + "1,dog,10\n2,cat,10\n";
+  CHECK_THROWS_WITH(ss::read_hierarchy(text_input(mixed)), mentions("or to \"id\""));
+  CHECK(ss::read_hierarchy(text_input(mixed), {.columns = {"id"}}).is_a("1", "10"));
 }
 
 TEST_CASE("A hierarchy's repeats and self-pairs are counted") {
@@ -67,11 +79,18 @@ TEST_CASE("A header with unknown names is refused, not read as an edge") {
 TEST_CASE("A first row that only resembles a header is an edge") {
   std::string pairs;
   for (char leaf = 'a'; leaf < 'n'; ++leaf) pairs += {leaf, ',', leaf, leaf, '\n'};
-  const auto text = GENERATE_COPY(as<std::string>{}, "class,category\nbreed,class\n",
-                                  "child,person\nparent,person\n", "node1,node2\nnode3,node4\n",
-                                  "0,1\n2,3\n3,4\n", "oak,tree\ndog,mammal\nmammal,animal\n",
-                                  "Rex,dog\ncat,animal\nrose,plant\noak,plant\n", "term,class\n",
-                                  pairs, "term,class\n" + pairs + "class,z\n");
+  std::string ids = "1,2\n";
+  std::string synsets = "oak.n.02,tree.n.01\n";
+  for (int leaf = 10; leaf < 25; ++leaf) {
+    ids += std::to_string(leaf) + ",9\n";
+    synsets += "cat.n." + std::to_string(leaf) + ",feline.n.01\n";
+  }
+  const auto text = GENERATE_COPY(
+      as<std::string>{}, ids, synsets, "Alien,horror\n1917,war\n",
+      "head,BodyPart\nrose,GardenPlant\ntulip,GardenPlant\n", "class,category\nbreed,class\n",
+      "child,person\nparent,person\n", "node1,node2\nnode3,node4\n", "0,1\n2,3\n3,4\n",
+      "oak,tree\ndog,mammal\nmammal,animal\n", "Rex,dog\ncat,animal\nrose,plant\noak,plant\n",
+      "term,class\n", pairs, "term,class\n" + pairs + "class,z\n");
   CAPTURE(text);
   CHECK(ss::read_hierarchy(text_input(text)) ==
         ss::read_hierarchy(text_input("child,parent\n" + text)));

@@ -52,6 +52,7 @@ TEST_CASE("Labels keep what only looks like layout") {
   CHECK(records_of("from\tthere\nto\tfro\n") == "from|there|;to|fro|;");
   CHECK(records_of("a\tb\t\n") == "a|b|;");
   CHECK(records_of("0,1,2\n3,4,5\n") == "0|1|2;3|4|5;");
+  CHECK(records_of("class,category,2\ncat,dog,7\n") == "class|category|2;cat|dog|7;");
   CHECK(records_of("id,from,to\n1,a,b\n") == "a|b|;");
   CHECK(records_of("from,to\n").empty());
   CHECK_THROWS_WITH(records_of("\n"), mentions("empty"));

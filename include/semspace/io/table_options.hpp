@@ -49,7 +49,7 @@ struct Column {
   CellKind kind = CellKind::label;
   bool required = true;
   /// The column whose labels this one cites, as a parent does a child's. If a header has two names
-  /// for that, such as "id" and "name", the one whose cells are like these is taken.
+  /// for that, such as "id" and "name", and the names leave it open, the cells decide.
   std::optional<std::size_t> refers_to{};
 };
 

@@ -17,6 +17,8 @@ namespace semspace::detail {
 /// For each column that a reader wants, the cell that holds it.
 using ColumnPositions = std::vector<std::optional<std::size_t>>;
 
+inline bool is_number(std::string_view cell) { return parse_number<double>(cell).has_value(); }
+
 /// "Word 1", "word_1" and "WORD1" are one name.
 inline std::string column_key(std::string_view name) {
   std::string key = ascii_lowercase(name);
@@ -52,9 +54,6 @@ inline ColumnPositions match_names(std::span<const Column> columns,
 /// in its own row is.
 inline std::size_t likeness(std::span<const std::string> references,
                             std::span<const std::string> labels) {
-  const auto is_number = [](std::string_view text) {
-    return parse_number<double>(text).has_value();
-  };
   std::size_t points = 0;
   for (std::size_t row = 0; row < references.size(); ++row) {
     if (references[row].empty()) continue;

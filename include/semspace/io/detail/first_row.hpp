@@ -71,8 +71,9 @@ class FirstRowWatch {
     if (!watching_ || sample_.empty()) return {};
     const auto names_its_column = [&](std::size_t at) { return is_column_name(at); };
     if (std::ranges::all_of(labels_, names_its_column)) return "its cells read like column names";
-    if (!numbers_.empty()) return {};
+    if (!numbers_.empty() || shares(is_number)) return {};
     if (differs_in_form()) return "its cells differ in form from those below";
+    if (shares(has_digit) || shares(has_inner_capital)) return {};
     const bool is_suspect = sample_.size() >= rows_that_rule_out_chance ||
                             std::ranges::any_of(labels_, names_its_column);
     if (is_suspect && all_others_are_linked()) return "it alone shares no label with another row";
@@ -89,7 +90,7 @@ class FirstRowWatch {
       line_ = line;
       watching_ = !labels_.empty() && std::ranges::all_of(labels_, [&](auto at) {
         return !cell(first_, at).empty();
-      }) && std::ranges::all_of(numbers_, [&](auto at) { return is_own_number(at); });
+      }) && (numbers_.empty() || numbers_its_columns());
       return;
     }
     if (std::ranges::equal(cells, first_)) return;  // As where two files were joined.
@@ -120,8 +121,30 @@ class FirstRowWatch {
   }
 
   static bool is_whole(std::string_view text) { return parse_number<long long>(text).has_value(); }
+  static bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
+  static bool is_capital(std::string_view text) { return text[0] >= 'A' && text[0] <= 'Z'; }
+
+  /// As in "PartOf".
+  static bool has_inner_capital(std::string_view text) {
+    const auto rises = [](char a, char b) { return a >= 'a' && a <= 'z' && b >= 'A' && b <= 'Z'; };
+    return std::ranges::adjacent_find(text, rises) != text.end();
+  }
+
+  /// Whether a label of the first row has `trait`, as most of those below it do.
+  template <std::predicate<std::string_view> Trait>
+  [[nodiscard]] bool shares(Trait trait) const {
+    return std::ranges::any_of(labels_, [&](std::size_t at) {
+      return trait(first_[at]) && share_below(at, trait) >= 0.5;
+    });
+  }
 
   /// A data frame numbers its columns, with or without one of labels before them.
+  [[nodiscard]] bool numbers_its_columns() const {
+    const auto fits = [&](std::size_t at) { return at == 0 || is_own_number(at); };
+    return std::ranges::all_of(labels_, fits) &&
+           std::ranges::all_of(numbers_, [&](std::size_t at) { return is_own_number(at); });
+  }
+
   [[nodiscard]] bool is_own_number(std::size_t at) const {
     const auto number = parse_number<std::size_t>(cell(first_, at));
     return number && (*number == at || *number + 1 == at);
@@ -133,19 +156,17 @@ class FirstRowWatch {
   }
 
   [[nodiscard]] bool differs_in_form() const {
-    const auto is_number = [](std::string_view text) {
-      return parse_number<double>(text).has_value();
+    const auto stands_out = [&](std::size_t at, auto trait) {
+      return !first_[at].empty() && !trait(first_[at]) && share_below(at, trait) == 1;
     };
-    const auto has_digit = [](std::string_view text) {
-      return std::ranges::any_of(text, is_digit);
-    };
-    const auto is_capital = [](std::string_view text) { return text[0] >= 'A' && text[0] <= 'Z'; };
+    const auto is_above_numbers = [&](std::size_t at) { return stands_out(at, is_number); };
+    if (std::ranges::all_of(labels_, is_above_numbers)) return true;
+    // In a row or two, one label may well be a number by chance, like the film 1917.
     const bool has_pattern = sample_.size() >= 3;
     for (std::size_t at = 0; at < first_.size(); ++at) {
-      const auto is_odd_one_out = [&](auto trait) {
-        return !first_[at].empty() && !trait(first_[at]) && share_below(at, trait) == 1;
-      };
-      if (is_odd_one_out(is_number) || (has_pattern && is_odd_one_out(has_digit))) return true;
+      const bool is_label = std::ranges::count(labels_, at) > 0;
+      if ((has_pattern || !is_label) && is_above_numbers(at)) return true;
+      if (has_pattern && stands_out(at, has_digit)) return true;
     }
     return has_pattern && std::ranges::all_of(labels_, [&](std::size_t at) {
              return is_capital(first_[at]) && share_below(at, is_capital) == 0;

@@ -167,13 +167,15 @@ class LayoutFinder {
     return nullptr;
   }
 
-  // Under "id, name, parent", the parents may be ids or names.
+  // Under "id, name, parent", the parents may be ids or names. Under "id, source, target", the id
+  // only numbers the rows, however many targets are among those numbers.
   void follow_references(std::size_t header, ColumnPositions& positions) {
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       const auto cited = columns_[column].refers_to;
       const auto citing = positions[column];
       if (!cited || !citing) continue;
-      const auto names = cells_of(rows_[header]);
+      const auto cells = cells_of(rows_[header]);
+      const std::vector<std::string> names(cells.begin(), cells.end());
       std::vector<std::string_view> unused(names.begin(), names.end());
       for (const auto& position : positions) {
         if (position) unused[*position] = {};
@@ -182,9 +184,16 @@ class LayoutFinder {
       auto& chosen = positions[*cited];
       if (!rival || !chosen) continue;
       const auto references = cells_below(header, *citing);
-      if (likeness(references, cells_below(header, *rival)) >
-          likeness(references, cells_below(header, *chosen))) {
+      const auto labels = cells_below(header, *chosen);
+      if (likeness(references, cells_below(header, *rival)) <= likeness(references, labels))
+        continue;
+      const auto is_id = [&](std::size_t at) { return column_key(names[at]).ends_with("id"); };
+      if (is_id(*chosen) != is_id(*citing)) {
         chosen = rival;
+      } else if (likeness(references, labels) == 0) {
+        refuse(rows_[header], "the column " + excerpt(names[*citing]) + " may refer to " +
+                                  excerpt(names[*chosen]) + " or to " + excerpt(names[*rival]) +
+                                  "; name the columns to use in the columns option");
       }
     }
   }
@@ -240,8 +249,7 @@ class LayoutFinder {
     const auto cells = cells_of(row);
     const auto positions = match_names(columns_, cells);
     const auto known = std::ranges::count_if(positions, [](auto at) { return at.has_value(); });
-    const bool has_number = std::ranges::any_of(
-        cells, [](auto cell) { return parse_number<double>(cell).has_value(); });
+    const bool has_number = std::ranges::any_of(cells, is_number);
     if (options_.columns.empty() && (known < 2 || has_number || options_.header == true)) return;
     std::string names;
     for (const auto& name : first_missing(positions)->names) {
