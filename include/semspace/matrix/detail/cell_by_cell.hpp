@@ -4,7 +4,6 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
-#include <cstring>
 #include <numeric>
 
 #include <semspace/core/detail/dispatch.hpp>
@@ -16,29 +15,36 @@
 
 namespace semspace::detail {
 
-/// to[i] = formula(from[i]...), for a formula of plain arithmetic.
+/// `fill_with` on one thread. At -O2, GCC vectorises a loop only if its length is fixed and it is
+/// known not to read what it writes. At -O3 it would unroll the loop first, and forget the latter.
+template <Real To, class Formula, Real... From>
+[[gnu::always_inline]] inline void fill_run(To* to, Index size, Formula formula,
+                                            const From*... from) {
+  constexpr Index step = 16;
+  const auto value = [&](Index at) { return static_cast<To>(formula(from[at]...)); };
+  Index at = 0;
+  if (size > 16 * step) {  // then it pays to start at a cache line
+    for (; reinterpret_cast<std::uintptr_t>(to + at) % 64 != 0; ++at) to[at] = value(at);
+  }
+#ifndef __clang__  // which does best with the plain loop below
+  for (; at + step <= size; at += step) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+    for (Index i = 0; i < step; ++i) to[at + i] = value(at + i);
+  }
+#endif
+  for (; at < size; ++at) to[at] = value(at);
+}
+
+/// to[i] = formula(from[i]...), for a formula of plain arithmetic. `to` overlaps no operand.
 template <Real To, class Formula, Real... From>
   requires std::invocable<Formula, From...>
 void fill_with(To* to, Index size, int threads, const Formula& formula, const From*... from) {
-  // A loop of fixed length into a local array is one that compilers vectorise even at -O2.
-  constexpr Index step = 16;
-  const auto fill = [=](Share share) {
-    dispatch([=]<class Isa>(Isa) {
-      const Formula own = formula;  // which no store can alias
-      Index at = share.begin;
-      if (share.size() > 16 * step) {  // then it pays to start at a cache line
-        for (; reinterpret_cast<std::uintptr_t>(to + at) % 64 != 0; ++at)
-          to[at] = static_cast<To>(own(from[at]...));
-      }
-      for (; at + step <= share.end; at += step) {
-        std::array<To, step> block;
-        for (Index i = 0; i < step; ++i) block[i] = static_cast<To>(own(from[at + i]...));
-        std::memcpy(to + at, block.data(), sizeof block);
-      }
-      for (; at < share.end; ++at) to[at] = static_cast<To>(own(from[at]...));
+  parallel_shares(size, threads_for(size / 8, threads), [&](Share share) {
+    dispatch([&]<class Isa>(Isa) {
+      fill_run(to + share.begin, share.size(), formula, from + share.begin...);
     });
-  };
-  parallel_shares(size, threads_for(size / 8, threads), fill, step);
+  });
 }
 
 /// In double, with running sums side by side.
