@@ -15,7 +15,7 @@
 #include <semspace/matrix/stack.hpp>
 #include <semspace/network/matrices.hpp>
 
-#include "networks.hpp"
+#include "support/networks.hpp"
 
 namespace {
 

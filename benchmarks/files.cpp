@@ -18,7 +18,7 @@
 #include <semspace/io/vectors.hpp>
 #include <semspace/matrix/arithmetic.hpp>
 
-#include "process_memory.hpp"
+#include "support/process_memory.hpp"
 
 namespace {
 

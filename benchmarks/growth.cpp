@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <concepts>
+#include <exception>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -25,6 +26,7 @@
 #include <semspace/vsa/item_memory.hpp>
 
 #include "support/inputs.hpp"
+#include "support/process_memory.hpp"
 
 namespace {
 
@@ -34,15 +36,6 @@ using ss::Index;
 void forget_peak_memory() {
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << 5;
-}
-
-double peak_bytes() {
-  std::ifstream status("/proc/self/status");
-  std::string word;
-  while (status >> word && word != "VmHWM:") continue;
-  double kibibytes = 0;
-  status >> kibibytes;
-  return kibibytes * 1024;
 }
 
 /// The median of five runs, or of as many as begin within four seconds. Each starts with the
@@ -59,7 +52,8 @@ auto step(std::string_view name, const Call& call) {
     total += times.back();
     if (times.size() < 5 && total < 4) continue;
     std::ranges::sort(times);
-    std::cout << name << '\t' << times[times.size() / 2] << '\t' << peak_bytes() << '\n';
+    std::cout << name << '\t' << times[times.size() / 2] << '\t' << bench::process_bytes("VmHWM:")
+              << '\n';
     return result;
   }
 }

@@ -8,7 +8,7 @@
 #include <semspace/space/views.hpp>
 #include <semspace/svd/svd.hpp>
 
-#include "networks.hpp"
+#include "support/networks.hpp"
 
 namespace {
 

@@ -14,7 +14,7 @@
 #include <semspace/reasoning/held_out_ranks.hpp>
 #include <semspace/reasoning/hold_out.hpp>
 
-#include "networks.hpp"
+#include "support/networks.hpp"
 
 namespace {
 

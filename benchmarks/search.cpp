@@ -16,7 +16,7 @@
 #include <semspace/io/vectors.hpp>
 #include <semspace/space/embedding.hpp>
 
-#include "process_memory.hpp"
+#include "support/process_memory.hpp"
 
 namespace {
 

@@ -19,7 +19,7 @@
 #include <semspace/text/read_corpus.hpp>
 #include <semspace/text/word_vectors.hpp>
 
-#include "process_memory.hpp"
+#include "support/process_memory.hpp"
 
 namespace ss = semspace;
 

@@ -98,14 +98,8 @@ def print_row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def print_header(*names):
-    """Starts a Markdown table, as docs/performance.md shows them."""
-    print()
-    print_row(*names)
-    print("|" + "---|" * len(names))
-
-
 def table(name, *columns):
     """Starts the table that stands under `<!-- table name -->` in docs/performance.md."""
-    print(f"\n<!-- table {name} -->", end="")
-    print_header(*columns)
+    print(f"\n<!-- table {name} -->")
+    print_row(*columns)
+    print("|" + "---|" * len(columns))

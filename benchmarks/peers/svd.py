@@ -79,12 +79,13 @@ def suitesparse(name):
     return lambda: scipy.io.mmread(harness.public_data(file), spmatrix=False)
 
 
+SMALL_KS = (2, 10, 50)
 MATRICES = {
-    "conceptnet": (conceptnet, [2, 10, 50, 100]),
-    "normalized": (normalized, [2, 10, 50, 100]),
-    "ppmi": (ppmi, [2, 10, 50, 300]),
-    "documents": (documents, [2, 10, 50, 100]),
-    "graph": (graph, [2, 10, 50, 150]),
+    "ConceptNet": (conceptnet, [2, 10, 50, 100]),
+    "ConceptNet, normalised": (normalized, [2, 10, 50, 100]),
+    "PPMI": (ppmi, [2, 10, 50, 300]),
+    "Terms by documents": (documents, [2, 10, 50, 100]),
+    "Graph": (graph, [2, 10, 50, 150]),
     "cryg2500": (suitesparse("cryg2500"), [2, 10, 50]),
     "zenios": (suitesparse("zenios"), [2, 10, 50]),
     "west0067": (suitesparse("west0067"), [2, 10, 50]),
@@ -130,29 +131,46 @@ def cell(result):
 
 
 def compare(name):
+    """Maps (k, type) to the peers' results, then ours from the native and the -O2 build."""
     make, ks = MATRICES[name]
-    path = harness.SCRATCH / f"{name}.mtx"
+    path = harness.SCRATCH / "svd.mtx"
     scipy.io.mmwrite(path, make(), symmetry="general")
     a = scipy.io.mmread(path, spmatrix=False).tocsr()
     env = {"SEMSPACE_MATRIX": path, "SEMSPACE_K": " ".join(map(str, ks))}
-    native, plain = (harness.ours("svd", preset=p, env=env) for p in ("native", "release"))
-    for k in ks:
-        for dtype in TOLERANCES:
-            peers = [time_peer(a.astype(dtype), k, solver) for solver in ("arpack", "propack")]
-            best = min(peer[0] for peer in peers if peer)
-            ours, o2 = native[f"{dtype}/{k}"], plain[f"{dtype}/{k}"]
-            harness.print_row(
-                name,
-                k,
-                dtype,
-                *map(cell, peers),
-                cell((ours["seconds"], ours["residual"])),
-                f"{best / ours['seconds']:.1f}×",
-                f"{best / o2['seconds']:.1f}×",
-            )
+    builds = [harness.ours("svd", preset=preset, env=env) for preset in ("native", "release")]
+    return {
+        (k, scalar): (
+            [time_peer(a.astype(dtype), k, solver) for solver in ("arpack", "propack")],
+            *(build[f"{dtype}/{k}"] for build in builds),
+        )
+        for k in ks
+        for scalar, dtype in (("float", "float32"), ("double", "float64"))
+    }
+
+
+def speedup(peers, ours):
+    return harness.ratio(min(peer[0] for peer in peers if peer) / ours["seconds"])
+
+
+def main(names):
+    results = {name: compare(name) for name in names}
+    columns = ("ARPACK", "PROPACK", "semspace", "Ratio", "At `-O2`")
+    harness.table("svd-large-k", "Matrix", "k", "Type", *columns)
+    for name, cases in results.items():
+        for (k, scalar), (peers, native, plain) in cases.items():
+            if k not in SMALL_KS:
+                times = map(cell, [*peers, (native["seconds"], native["residual"])])
+                ratios = speedup(peers, native), speedup(peers, plain)
+                harness.print_row(name, k, scalar, *times, *ratios)
+
+    harness.table("svd-small-k", "Matrix", *(f"k = {k}" for k in SMALL_KS))
+    for name, cases in results.items():
+        cells = (
+            ", ".join(speedup(*case[:2]) for key, case in cases.items() if key[0] == k)
+            for k in SMALL_KS
+        )
+        harness.print_row(name, *cells)
 
 
 if __name__ == "__main__":
-    harness.print_header("Matrix", "k", "Type", "ARPACK", "PROPACK", "semspace", "Ratio", "At -O2")
-    for chosen in sys.argv[1:] or MATRICES:
-        compare(chosen)
+    main(sys.argv[1:] or MATRICES)

@@ -17,6 +17,7 @@ namespace bench {
 using Loop = std::function<void(benchmark::State&)>;
 
 /// The median of three timings of one pass of `loop`, taken now, so that it can refer to locals.
+/// The first runs take fresh pages from the system, so two go before, as they do for the peers.
 inline double median_seconds(const Loop& loop) {
   struct Median : benchmark::BenchmarkReporter {
     double seconds = 0;
@@ -27,7 +28,8 @@ inline double median_seconds(const Loop& loop) {
       }
     }
   } median;
-  benchmark::RegisterBenchmark("", loop)->MinTime(0.004)->Repetitions(3)->UseRealTime();
+  benchmark::RegisterBenchmark("warm", loop)->Iterations(2);
+  benchmark::RegisterBenchmark("timed", loop)->MinTime(0.004)->Repetitions(3)->UseRealTime();
   benchmark::RunSpecifiedBenchmarks(&median, ".*");
   benchmark::ClearRegisteredBenchmarks();
   return median.seconds;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include <semspace/core/detail/panel.hpp>
+#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/matrix/storage.hpp>

@@ -4,6 +4,7 @@
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/panel.hpp>
+#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>

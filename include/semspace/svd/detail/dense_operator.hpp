@@ -7,6 +7,7 @@
 
 #include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/panel_product.hpp>
+#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/storage.hpp>

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/svd/detail/block_lanczos.hpp>
 #include <semspace/svd/detail/lanczos_plan.hpp>

@@ -9,6 +9,7 @@
 
 #include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/detail/panel.hpp>
+#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/svd/detail/interleaved.hpp>

@@ -8,6 +8,7 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/panel.hpp>
+#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/svd/detail/cholesky_qr.hpp>
