@@ -118,3 +118,20 @@ TEST_CASE("A character has the same bytes whether or not char is signed") {
   CHECK(Traits::from_bytes(Traits::bytes('\xe9')) == '\xe9');
   CHECK(Traits::name() == "integer");
 }
+
+TEST_CASE("Adding labels as a batch is adding them one by one") {
+  std::vector<std::string> labels;
+  labels.reserve(30'000);
+  for (int i = 0; i < 30'000; ++i) labels.push_back(std::to_string(i / 2 * 7919 % 11'003));
+  ss::LabelIndex<> singly{"7919"};
+  const ss::LabelIndex<> start = singly;
+  ss::LabelIndex<> batched = start;
+  std::vector<ss::Index> expected;
+  expected.reserve(labels.size());
+  for (const auto& label : labels) expected.push_back(singly.add(label));
+
+  CHECK(batched.add_each(labels) == expected);
+  CHECK(batched == singly);
+  CHECK(start.size() == 1);
+  CHECK(batched.add_each(batched).back() == batched.size() - 1);
+}

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iterator>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -44,7 +45,7 @@ class LabelIndex {
     table_->make_room(std::ssize(labels));
     table_->labels = std::move(labels);
     std::int32_t position = 0;
-    for_each_hashed(table_->labels, [&](const Label& label, std::uint32_t hash) {
+    for_each_hashed(this->labels(), [&](const Label& label, std::uint32_t hash) {
       Slot& slot = table_->slots[table_->slot_of(label, hash)];
       if (slot.taken())
         throw InvalidArgument("the label \"" + label_text(label) + "\" is repeated");
@@ -100,11 +101,22 @@ class LabelIndex {
     return append(Label(label), hash);
   }
 
+  /// `add` for each of `more` in turn, several times faster on a large index.
+  std::vector<Index> add_each(std::span<const Label> more) {
+    std::vector<Index> places;
+    places.reserve(more.size());
+    for_each_hashed(more, [&](const Label& label, std::uint32_t hash) {
+      const auto found = find(label, hash);
+      places.push_back(found ? *found : append(label, hash));
+    });
+    return places;
+  }
+
   void reserve(Index count) {
     require_within_limit(count);
     Table& table = own_table(count);
     table.make_room(count);
-    table.labels.reserve(static_cast<std::size_t>(count));
+    table.reserve_labels(count);
   }
 
   /// The labels at `positions`, in that order.
@@ -144,6 +156,10 @@ class LabelIndex {
     detail::BulkVector<Slot> slots = detail::BulkVector<Slot>(8);
     detail::EqualityMark mark;
 
+    [[nodiscard]] const Slot& home(std::uint32_t hash) const {
+      return slots[hash & (slots.size() - 1)];
+    }
+
     template <std::predicate<Slot> Matches>
     [[nodiscard]] std::size_t probe(std::uint32_t hash, Matches matches) const {
       const std::size_t mask = slots.size() - 1;
@@ -162,6 +178,16 @@ class LabelIndex {
       slots[probe(slot.hash, [](Slot) { return false; })] = slot;
     }
 
+    // Look-ups land anywhere among the labels, so those are best kept on huge pages.
+    void reserve_labels(Index count) {
+      if (std::cmp_less_equal(count, labels.capacity())) return;
+      std::vector<Label> roomy;
+      roomy.reserve(static_cast<std::size_t>(count));
+      detail::prefer_huge_pages(roomy.data(), roomy.capacity() * sizeof(Label));
+      std::ranges::move(labels, std::back_inserter(roomy));
+      labels.swap(roomy);
+    }
+
     void make_room(Index count) {
       if (count <= std::ssize(slots) / 2) return;
       require_within_limit(count);
@@ -176,16 +202,19 @@ class LabelIndex {
     return static_cast<std::uint32_t>(detail::mix_bits(LabelTraits<Label>::hash(label)));
   }
 
-  /// Visits `all` in order. It asks for a few labels' slots at once, so that their cache misses
-  /// overlap.
+  /// Visits `all` in order, with their hashes. It asks the cache for a few labels' slots at once,
+  /// and then for the labels that those point to, so that the misses overlap.
   template <std::invocable<const Label&, std::uint32_t> Visit>
   void for_each_hashed(std::span<const Label> all, Visit visit) const {
     std::array<std::uint32_t, 32> hashes{};
     for (std::size_t first = 0; first < all.size(); first += hashes.size()) {
       const auto few = all.subspan(first, std::min(hashes.size(), all.size() - first));
-      for (std::size_t i = 0; i < few.size(); ++i) {
-        hashes[i] = hash_of(few[i]);
-        if (table_) __builtin_prefetch(&table_->slots[hashes[i] & (table_->slots.size() - 1)]);
+      std::ranges::transform(few, hashes.begin(), hash_of);
+      if (table_ && table_->slots.size() > 10'000) {
+        for (const std::uint32_t hash : hashes) __builtin_prefetch(&table_->home(hash));
+        for (const std::uint32_t hash : hashes) {
+          __builtin_prefetch(begin() + std::max(table_->home(hash).position, 0));
+        }
       }
       for (std::size_t i = 0; i < few.size(); ++i) visit(few[i], hashes[i]);
     }
@@ -221,6 +250,7 @@ class LabelIndex {
     const Index position = size();
     Table& table = own_table(position + 1);
     table.make_room(position + 1);
+    if (table.labels.size() == table.labels.capacity()) table.reserve_labels(2 * position);
     table.mark.clear();
     table.labels.push_back(std::move(label));
     table.place({hash, static_cast<std::int32_t>(position)});
@@ -231,7 +261,7 @@ class LabelIndex {
   Table& own_table(Index count) {
     if (!detail::is_sole_owner(table_)) {
       auto own = std::make_shared<Table>();
-      own->labels.reserve(static_cast<std::size_t>(std::max(count, size())));
+      own->reserve_labels(std::max(count, size()));
       own->labels.assign(begin(), end());
       if (table_) own->slots = table_->slots;
       table_ = std::move(own);

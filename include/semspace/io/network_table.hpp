@@ -1,6 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <semspace/core/input.hpp>
 #include <semspace/core/numbers.hpp>
@@ -25,16 +30,35 @@ inline Network read_network(const Input& input, const TableOptions& options = {}
         .kind = CellKind::number,
         .required = false}},
       options);
-  Network network;
-  network.reserve(records.expected_records());
+  LabelIndex<> concepts;
+  LabelIndex<> relations;
+  std::vector<Network::Edge> edges;
+  edges.reserve(static_cast<std::size_t>(records.expected_records()));
+
+  // The ends of the latest edges wait, because a batch is indexed several times faster.
+  std::array<std::string, 128> ends;
+  std::size_t waiting = 0;
+  const auto index_ends = [&] {
+    const auto positions = concepts.add_each(std::span(ends).first(waiting));
+    for (std::size_t i = 0; Network::Edge & edge : std::span(edges).last(waiting / 2)) {
+      edge.source = static_cast<int>(positions[i++]);
+      edge.target = static_cast<int>(positions[i++]);
+    }
+    waiting = 0;
+  };
+
   while (records.next()) {
-    if (network.edge_count() == 0 && records.text(2).starts_with("{'")) {
+    if (edges.empty() && records.text(2).starts_with("{'")) {
       records.fail("this is a Divisi .graph file; read it with read_divisi_graph");
     }
-    network.add(records.text(0), records.text(1), records.text(2),
-                records.has(3) ? records.number(3) : 1);
+    const auto relation = static_cast<int>(relations.add(records.text(1)));
+    edges.push_back({0, relation, 0, records.has(3) ? records.number(3) : 1});
+    ends[waiting++] = records.text(0);
+    ends[waiting++] = records.text(2);
+    if (waiting == ends.size()) index_ends();
   }
-  return network;
+  index_ends();
+  return {std::move(concepts), std::move(relations), std::move(edges)};
 }
 
 /// Writes what `read_network` reads back exactly. Throws `InvalidArgument`, before writing, for a

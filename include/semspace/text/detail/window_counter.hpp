@@ -69,8 +69,8 @@ class WindowCounter {
         counts_(words, words) {}
 
   void append(std::span<const int> text) {
-    // Each chunk rewrites the counts, so chunks grow with them.
-    const Index chunk = std::max(least_chunk_, counts_.nonZeros()) + 2 * reach_;
+    // Each chunk rewrites the counts, so chunks grow with them, as far as 32-bit places allow.
+    const Index chunk = std::clamp(2 * counts_.nonZeros(), least_chunk_, max_entries) + 2 * reach_;
     const Index size = std::ssize(text_) + std::ssize(text);
     // It grows in few steps, because the other threads wait while it is copied.
     if (std::cmp_greater(size, text_.capacity())) text_.reserve(size + std::min(32 * size, chunk));
