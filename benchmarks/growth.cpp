@@ -1,5 +1,5 @@
 // `bench_growth JOB SCALE` runs one main job at SCALE times its usual size. For each step it prints
-// the seconds and the peak memory of the process, inputs included. It needs Linux and glibc.
+// the times and the peak memory of the process, inputs included. It needs Linux and glibc.
 
 #include <algorithm>
 #include <chrono>
@@ -11,9 +11,11 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <malloc.h>
+#include <sys/resource.h>
 
 #include <semspace/io/network_table.hpp>
 #include <semspace/matrix/center.hpp>
@@ -38,21 +40,32 @@ void forget_peak_memory() {
   std::ofstream("/proc/self/clear_refs") << 5;
 }
 
+/// Over all threads. It leaves out the kernel's work of supplying fresh pages.
+double user_seconds() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_utime.tv_sec) +
+         1e-6 * static_cast<double>(usage.ru_utime.tv_usec);
+}
+
 /// The median of five runs, or of as many as begin within four seconds. Each starts with the
 /// allocator empty, as a program's only run would. Returns the last run's result.
 template <std::invocable Call>
 auto step(std::string_view name, const Call& call) {
-  std::vector<double> times;
+  std::vector<std::pair<double, double>> times;  // by the clock, and in user mode
   for (double total = 0;;) {
     forget_peak_memory();
     const auto start = std::chrono::steady_clock::now();
+    const double user_start = user_seconds();
     auto result = call();
-    times.push_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    total += times.back();
+    times.emplace_back(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
+        user_seconds() - user_start);
+    total += times.back().first;
     if (times.size() < 5 && total < 4) continue;
     std::ranges::sort(times);
-    std::cout << name << '\t' << times[times.size() / 2] << '\t' << bench::process_bytes("VmHWM:")
+    const auto [seconds, user] = times[times.size() / 2];
+    std::cout << name << '\t' << seconds << '\t' << user << '\t' << bench::process_bytes("VmHWM:")
               << '\n';
     return result;
   }

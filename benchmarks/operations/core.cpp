@@ -35,12 +35,15 @@ void labels(const bench::Timer& timer) {
     return made;
   };
   timer.time("`LabelIndex` from labels", bytes, [&] { return ss::LabelIndex<>(shuffled); });
-  timer.time("`add` each", bytes, [&] {
+  timer.time("`add`, one by one", bytes, [&] {
     ss::LabelIndex<> grown;
     for (const auto& label : index) grown.add(label);
     return grown;
   });
-  timer.peer("`add` each", "`unordered_map`", hash_map);
+  timer.peer("`add`, one by one", "`unordered_map`", hash_map);
+
+  timer.time("`add_each`", bytes, [&] { return ss::LabelIndex<>().add_each(shuffled); });
+  timer.peer("`add_each`", "`unordered_map`", hash_map);
 
   const auto map = hash_map();
   timer.time("`position` of each", bytes, [&] {
