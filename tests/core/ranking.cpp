@@ -17,7 +17,7 @@ TEST_CASE("TopN is a stable sort cut short, in any order of offers") {
   std::ranges::stable_sort(sorted, std::greater{}, &ss::Scored<ss::Index>::score);
   random.shuffle(all);
 
-  for (const ss::Index n : {0, 1, 30, 200, 1'000'000'000}) {
+  for (const ss::Index n : {0, 1, 30, 50, 200, 1'000'000'000}) {
     ss::TopN even(n);
     ss::TopN odd(n);
     for (const auto& [position, score] : all)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <limits>
 #include <span>
 #include <string>
@@ -47,20 +48,20 @@ class TopN {
 
   /// Takes in what another thread has collected.
   void merge(const TopN& other) {
-    for (const auto& [position, score] : other.heap_) offer(position, score);
+    for (const auto& [position, score] : other.kept_) offer(position, score);
   }
 
   /// Positions with their scores, best first.
   [[nodiscard]] Ranking<Index> ranked() && {
-    detail::sort_scores(std::span(heap_));
-    return std::move(heap_);
+    detail::sort_scores(std::span(kept_));
+    return std::move(kept_);
   }
 
   /// Labels with their scores, best first.
   template <LabelType Label>
   [[nodiscard]] Ranking<Label> ranked(const LabelIndex<Label>& labels) && {
     Ranking<Label> result;
-    result.reserve(heap_.size());
+    result.reserve(kept_.size());
     for (const auto& [position, score] : std::move(*this).ranked()) {
       result.push_back({labels[position], score});
     }
@@ -71,22 +72,39 @@ class TopN {
   // Out of line, to keep the scans that call `offer` small.
   [[gnu::noinline]] void insert(Scored<Index> entry) {
     using detail::ranks_before;
-    if (std::ssize(heap_) < n_) {
-      heap_.push_back(entry);
-      if (std::ssize(heap_) < n_) return;
-      std::ranges::make_heap(heap_, ranks_before);
+    if (kept_.empty()) kept_.reserve(static_cast<std::size_t>(std::min<Index>(n_, 1024)));
+    if (n_ <= few) return insert_in_order(entry);
+    if (std::ssize(kept_) < n_) {
+      kept_.push_back(entry);
+      if (std::ssize(kept_) < n_) return;
+      std::ranges::make_heap(kept_, ranks_before);
     } else {
-      if (n_ == 0 || !ranks_before(entry, heap_.front())) return;
-      std::ranges::pop_heap(heap_, ranks_before);
-      heap_.back() = entry;
-      std::ranges::push_heap(heap_, ranks_before);
+      if (!ranks_before(entry, kept_.front())) return;
+      std::ranges::pop_heap(kept_, ranks_before);
+      kept_.back() = entry;
+      std::ranges::push_heap(kept_, ranks_before);
     }
-    threshold_ = heap_.front().score;
+    threshold_ = kept_.front().score;
   }
+
+  void insert_in_order(Scored<Index> entry) {
+    using detail::ranks_before;
+    if (std::ssize(kept_) < n_) {
+      kept_.emplace_back();
+    } else if (n_ == 0 || !ranks_before(entry, kept_.back())) {
+      return;
+    }
+    auto place = kept_.end() - 1;
+    for (; place != kept_.begin() && ranks_before(entry, place[-1]); --place) *place = place[-1];
+    *place = entry;
+    if (std::ssize(kept_) == n_) threshold_ = kept_.back().score;
+  }
+
+  static constexpr Index few = 32;  // so many are kept in order, which is faster than a heap
 
   Index n_;
   double threshold_;
-  Ranking<Index> heap_;  // once it holds n entries, the worst is in front
+  Ranking<Index> kept_;  // once it holds n entries, and more than `few`, the worst is in front
 };
 
 }  // namespace semspace

@@ -37,17 +37,23 @@ void sort_scores(std::span<Entry> entries) {
     const auto bits = std::bit_cast<std::uint64_t>(entry.score + 0.0);  // -0 becomes 0
     return (bits >> 63U != 0 ? bits : bits ^ (~std::uint64_t{0} >> 1U)) >> (64 - 3 * width);
   };
-  const auto distribute = [&](std::span<const Entry> from, std::span<Entry> to, unsigned shift) {
-    const auto digit = [&](const Entry& entry) { return key(entry) >> shift & (digits - 1); };
-    std::vector<std::size_t> next(digits);
-    for (const Entry& entry : from) ++next[digit(entry)];
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
-    for (const Entry& entry : from) to[next[digit(entry)]++] = entry;
+  const auto counter = [&](const Entry& entry, unsigned pass) {
+    return pass * digits + (key(entry) >> pass * width & (digits - 1));
+  };
+  std::vector<std::size_t> next(3 * digits);
+  for (const Entry& entry : entries) {
+#pragma GCC unroll 3
+    for (unsigned pass = 0; pass < 3; ++pass) ++next[counter(entry, pass)];
+  }
+  const auto distribute = [&](std::span<const Entry> from, std::span<Entry> to, unsigned pass) {
+    const auto own = std::span(next).subspan(pass * digits, digits);
+    std::exclusive_scan(own.begin(), own.end(), own.begin(), std::size_t{0});
+    for (const Entry& entry : from) to[next[counter(entry, pass)]++] = entry;
   };
   BulkVector<Entry> spare(entries.begin(), entries.end());
   distribute(spare, entries, 0);
-  distribute(entries, spare, width);
-  distribute(spare, entries, 2 * width);
+  distribute(entries, spare, 1);
+  distribute(spare, entries, 2);
 
   for (auto run = entries.begin(); run != entries.end();) {
     const auto end =
