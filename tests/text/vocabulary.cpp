@@ -65,6 +65,18 @@ TEST_CASE("Words that differ in one byte, or only in length, are told apart") {
   CHECK(vocabulary.counts() == std::vector<std::int64_t>(tokens.size(), 2));
 }
 
+TEST_CASE("Long words and frequent words are merged, ordered and stopped as others are") {
+  const std::string stem = "electroencephalo";
+  std::vector<std::string> lines(3000, stem + "gram " + stem + "graph b a " + stem);
+  lines.front() += ' ' + stem + "y b";
+  lines.back() = stem + "x " + lines.back();
+  const auto vocabulary =
+      ss::build_vocabulary(ss::make_corpus(lines), {.stop_words = {stem, ""}, .threads = 3});
+  CHECK(vocabulary.words() ==
+        Words{"b", "a", stem + "gram", stem + "graph", stem + "x", stem + "y"});
+  CHECK(vocabulary.counts() == std::vector<std::int64_t>{3001, 3000, 3000, 3000, 1, 1});
+}
+
 TEST_CASE("Equally frequent words are in the order of their bytes, however they begin") {
   ss::Random random(5);
   std::map<std::string, int> counts;

@@ -21,13 +21,12 @@ inline WordCounter merge_on_first(mpi::Ranks& ranks, WordCounter counter) {
     const bool receives = place == 0 && ranks.rank() + step < ranks.size();
     const int from = receives ? ranks.rank() + step : transfer::nobody;
 
-    WordCounter sent;
-    if (to != transfer::nobody) std::swap(sent, counter);
-    WordCounter received;
-    received.words =
-        unpack_labels<std::string>(transfer::pass(ranks, pack_labels(sent.words), to, from));
-    received.counts = transfer::pass(ranks, sent.counts, to, from);
-    counter.merge(received);
+    Vocabulary sent;
+    if (to != transfer::nobody) sent = choose_words(std::exchange(counter, {}), {}, {});
+    const auto words =
+        unpack_labels<std::string>(transfer::pass(ranks, pack_labels(sent.words()), to, from));
+    const auto counts = transfer::pass(ranks, sent.counts(), to, from);
+    for (Index i = 0; i < words.size(); ++i) counter.count_of(words[i]) += counts[i];
   }
   return counter;
 }

@@ -93,16 +93,12 @@ struct PackedTokens {
   static constexpr char escape = '\x1e';
 
   static void pack(std::string_view token, std::string& line) {
-    std::size_t at = line.size();
-    line.resize(at + 2 * token.size() + 1);
-    char* const out = line.data();
     for (const char c : token) {
       const bool special = c == '\n' || c == end || c == escape;
-      if (special) out[at++] = escape;
-      out[at++] = special ? static_cast<char>(c + 1) : c;
+      if (special) line += escape;
+      line += special ? static_cast<char>(c + 1) : c;
     }
-    out[at++] = end;
-    line.resize(at);
+    line += end;
   }
 
   void operator()(std::string_view line, const TokenSink& emit) const {

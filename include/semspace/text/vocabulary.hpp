@@ -1,10 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <numeric>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,15 +10,13 @@
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/parallel.hpp>
-#include <semspace/core/detail/sort_scores.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/progress.hpp>
-#include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/text/corpus.hpp>
 #include <semspace/text/detail/scan.hpp>
-#include <semspace/text/detail/word_cache.hpp>
+#include <semspace/text/detail/word_counter.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 namespace semspace {
@@ -74,31 +70,6 @@ class Vocabulary {
 
 namespace detail {
 
-struct alignas(64) WordCounter {  // a cache line to each thread
-  LabelIndex<std::string> words;
-  std::vector<std::int64_t> counts;
-  WordCache cache;
-
-  int position(std::string_view word) {
-    const Index found = words.add(word);
-    if (found == std::ssize(counts)) counts.push_back(0);
-    return static_cast<int>(found);
-  }
-
-  void add_break(int /*kind*/) {}
-  void add_token(std::string_view token) {
-    const int found = cache.get(token, [this](std::string_view word) { return position(word); });
-    ++counts[found];
-  }
-
-  void merge(const WordCounter& other) {
-    for (Index i = 0; i < other.words.size(); ++i) {
-      const int found = position(other.words[i]);
-      counts[found] += other.counts[i];
-    }
-  }
-};
-
 inline WordCounter count_every_word(const Corpus& corpus, const VocabularyOptions& options) {
   std::vector<WordCounter> counters(thread_count(options.threads));
   scan(corpus, {"vocabulary", options.threads, options.progress}, counters, [] {});
@@ -111,46 +82,12 @@ inline void check_options(const VocabularyOptions& options) {
   require_at_least("max_words", options.max_words, 0);
 }
 
-/// The positions of the words seen `min_count` times, by falling count and then by their bytes.
-inline std::vector<Index> by_frequency(const WordCounter& all, int min_count) {
-  // Most words are rare and tie. A radix sort on their first bytes settles nearly all those ties.
-  Ranking<Index> order;
-  for (Index i = 0; i < all.words.size(); ++i) {
-    if (all.counts[i] < min_count) continue;
-    const std::string& word = all.words[i];
-    double prefix = 1;  // so that the bytes are the leading bits of the mantissa
-    for (std::size_t at = 0; at < 6; ++at) {
-      prefix = 256 * prefix + (at < word.size() ? static_cast<unsigned char>(word[at]) : 0);
-    }
-    order.push_back({i, -prefix});
-  }
-  sort_scores(std::span(order));
-  for (auto run = order.begin(), end = run; run != order.end(); run = end) {
-    end = std::find_if(run, order.end(), [&](const auto& x) { return x.score != run->score; });
-    std::sort(run, end, [&](const auto& a, const auto& b) {
-      return all.words[a.label] < all.words[b.label];
-    });
-  }
-
-  std::vector<Index> alphabet(order.size());
-  for (Index place = 0; auto& entry : order) {
-    alphabet[place] = entry.label;
-    entry = {place, static_cast<double>(all.counts[entry.label])};
-    ++place;
-  }
-  sort_scores(std::span(order));
-  std::vector<Index> positions;
-  positions.reserve(order.size());
-  for (const auto& entry : order) positions.push_back(alphabet[entry.label]);
-  return positions;
-}
-
 inline Vocabulary choose_words(WordCounter all, const AnyTokenizer& tokenizer,
                                const VocabularyOptions& options) {
-  const std::int64_t tokens = std::reduce(all.counts.begin(), all.counts.end());
+  const std::int64_t tokens = all.total();
 
   const auto forget = [&](std::string_view word) {
-    if (const auto found = all.words.find(word)) all.counts[*found] = 0;
+    if (!word.empty()) all.count_of(word) = 0;
   };
   for (const std::string& word : options.stop_words) {
     forget(word);
@@ -159,13 +96,19 @@ inline Vocabulary choose_words(WordCounter all, const AnyTokenizer& tokenizer,
     if (spelt.size() == 1) forget(spelt.front());
   }
 
-  std::vector<Index> kept = by_frequency(all, std::max(options.min_count, 1));
+  auto kept = all.by_frequency(std::max(options.min_count, 1));
   if (options.max_words > 0 && std::ssize(kept) > options.max_words) kept.resize(options.max_words);
 
+  std::vector<std::string> words;
   std::vector<std::int64_t> counts;
+  words.reserve(kept.size());
   counts.reserve(kept.size());
-  for (const Index i : kept) counts.push_back(all.counts[i]);
-  return {all.words.subset(kept), std::move(counts), tokens};
+  for (const WordCounter::Entry* entry : kept) {
+    words.emplace_back(all.word_of(*entry));
+    counts.push_back(entry->count);
+  }
+  all = {};  // its memory can then serve the index
+  return {LabelIndex<std::string>(std::move(words)), std::move(counts), tokens};
 }
 
 /// The vocabulary's share of another call's options.
