@@ -88,6 +88,16 @@ TEST_CASE("A tall view is formed in several bands, and equal columns stay equal"
   });
 }
 
+TEST_CASE("Float cells are formed even if their terms are too large for floats") {
+  const auto u = some_factors<float>().u;
+  const Eigen::VectorXd weights = Eigen::VectorXd::Constant(u.cols(), 1e50);
+  const ss::DenseValues<float> tiny = u.values() * 1e-30F;
+  const ss::ProductView<int, int, float> view(u, weights, {u.row_labels(), tiny});
+  const Eigen::MatrixXd expected =
+      1e50 * u.values().cast<double>() * tiny.cast<double>().transpose();
+  CHECK(view.to_dense().values().cast<double>().isApprox(expected, 1e-6));
+}
+
 TEST_CASE("Shifts and column means are added to the cells") {
   auto f = some_factors();
   const Eigen::VectorXd row_shifts = 30 * normal_values<double>(300, 1, 3);

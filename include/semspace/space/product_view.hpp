@@ -175,7 +175,8 @@ class ProductView {
     return transpose().filter_rows(std::move(keep)).transpose();
   }
 
-  /// Forms every cell, in O(rows x cols) memory. They agree with single cells to rounding.
+  /// Forms every cell, in O(rows x cols) memory. It is a matrix product in `Scalar`, so they
+  /// agree with single cells to the rounding of that.
   [[nodiscard]] DenseMatrix<RowLabel, ColLabel, Scalar> to_dense(int threads = 0) const {
     const auto ask_each = [&](Index i) { return ask_row(i); };
     return {row_labels(), col_labels(),

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <limits>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -68,10 +69,16 @@ struct LinearQuestion {
   template <class Products>
   void score_all(Index first,
                  Products&& products) const {  // NOLINT(*-missing-std-forward): a block
-    if (limit != unlimited) products = products.max(-limit).min(limit);
-    if (offset != 0) products += offset;
-    if (shifts == nullptr) return;
-    products += shift_weight * Eigen::RowVectorXd::Map(shifts + first, products.size()).array();
+    using Scalar = typename std::remove_cvref_t<Products>::Scalar;
+    const auto most = static_cast<Scalar>(limit);
+    if (limit != unlimited) products = products.max(-most).min(most);
+    const auto unshifted = products.template cast<double>() + offset;
+    if (shifts != nullptr) {
+      const auto own = Eigen::RowVectorXd::Map(shifts + first, products.size());
+      products = (unshifted + shift_weight * own.array()).template cast<Scalar>();
+    } else if (offset != 0) {
+      products = unshifted.template cast<Scalar>();
+    }
   }
 
   [[nodiscard]] double least_product(double score) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <utility>
 #include <vector>
@@ -16,7 +17,7 @@
 #include <semspace/space/detail/row_store.hpp>
 #include <semspace/space/detail/scores.hpp>
 
-// The scores of all rows for many questions, as a matrix product in double.
+// The scores of all rows for many questions, as a matrix product in the rows' own scalar.
 
 namespace semspace::detail {
 
@@ -24,9 +25,10 @@ namespace semspace::detail {
 template <Real Scalar>
 class TableFiller {
  public:
-  static constexpr Index width = 48;         ///< Rows that stay in the first-level cache.
-  static constexpr Index band = 32;          ///< Questions that are multiplied with them at once.
-  static constexpr Index side = 12 * width;  ///< Of a tile, whose rows are made ready once.
+  static constexpr Index width =
+      384 / sizeof(Scalar);           ///< Rows that stay in the first-level cache.
+  static constexpr Index band = 32;   ///< Questions that are multiplied with them at once.
+  static constexpr Index side = 576;  ///< Of a tile, whose rows are made ready once.
 
   TableFiller(const RowStore<Scalar>& rows, DenseValues<Scalar>& table)
       : rows_(&rows), table_(&table), axes_(rows.values().cols()) {}
@@ -35,19 +37,26 @@ class TableFiller {
   template <std::invocable<Index> Ask>
   void fill(const Ask& ask, Index top, Index first) {
     const Index count = std::min(side, table_->cols() - first);
+    const Index padded = (count + 15) / 16 * 16;  // to whole registers
     take_rows(first, count);
     for (Index i = top; i < std::min(top + side, table_->rows()); i += band) {
       take_questions(ask, i);
-      products_.setZero(probes_.rows(), count);
-      for (Index at = 0; at < count; at += width) {
-        const Index cols = std::min(width, count - at);
-        add_product<double>(panel_of(probes_), panel_of(block_of(at).leftCols(cols)),
+      products_.setZero(probes_.rows(), padded);
+      for (Index at = 0; at < padded; at += width) {
+        const Index cols = std::min(width, padded - at);
+        add_product<Scalar>(panel_of(probes_), panel_of(block_of(at).leftCols(cols)),
                             panel_of(products_).middle_cols(at, cols));
       }
       for (Index j = 0; const LinearQuestion& question : questions_) {
-        question.score_all(first, products_.row(j).array());
-        table_->row(i + j).segment(first, count) = products_.row(j).template cast<Scalar>();
-        ++j;
+        auto line = table_->row(i + j).segment(first, count);
+        line = products_.row(j++).head(count);
+        if (std::same_as<Scalar, double> || std::isfinite(line.sum())) {
+          question.score_all(first, line.array());
+        } else {  // a term was too large for a float, which the score need not be
+          for_each_score(*rows_, question, first, first + count, [&](Index row, double score) {
+            line[row - first] = static_cast<Scalar>(score);
+          });
+        }
       }
     }
   }
@@ -57,15 +66,16 @@ class TableFiller {
 
   void take_rows(Index first, Index count) {
     if (std::exchange(first_, first) == first) return;
-    blocks_.resize((count + width - 1) / width * axes_, width);
+    blocks_.setZero((count + width - 1) / width * axes_, width);
     for (Index at = 0; at < count; ++at) {
       const Scalar* const row = rows_->values().row(first + at).data();
-      double* const column = block_of(at).data() + at % width;
+      Scalar* const column = block_of(at).data() + at % width;
       const double divisor = rows_->divisor(first + at);
       if (divisor == 1) {
         for (Index axis = 0; axis < axes_; ++axis) column[axis * width] = row[axis];
       } else {
-        for (Index axis = 0; axis < axes_; ++axis) column[axis * width] = row[axis] / divisor;
+        for (Index axis = 0; axis < axes_; ++axis)
+          column[axis * width] = static_cast<Scalar>(row[axis] / divisor);
       }
     }
   }
@@ -77,7 +87,7 @@ class TableFiller {
     probes_.resize(std::min(band, table_->rows() - top), axes_);
     for (Index j = 0; j < probes_.rows(); ++j) {
       const Probe& probe = questions_.emplace_back(ask(top + j)).probes[0];
-      probes_.row(j) = probe.vector * (1 / probe.divisor);
+      probes_.row(j) = (probe.vector * (1 / probe.divisor)).cast<Scalar>();
     }
   }
 
@@ -86,10 +96,10 @@ class TableFiller {
   Index axes_;
   Index first_ = -1;            // the first row in `blocks_`
   Index top_ = -1;              // the first of `questions_`
-  DenseValues<double> blocks_;  // each `width` rows over their divisors, as columns
+  DenseValues<Scalar> blocks_;  // each `width` rows over their divisors, as columns
   std::vector<LinearQuestion> questions_;
-  DenseValues<double> probes_;
-  DenseValues<double> products_;
+  DenseValues<Scalar> probes_;
+  DenseValues<Scalar> products_;
 };
 
 /// The scores for the questions `ask(0)` to `ask(count - 1)`, which agree with `score_of` to
