@@ -87,6 +87,17 @@ TEST_CASE("The sieve changes no answer and no bit of a score") {
   }
 }
 
+TEST_CASE("Many questions over few rows get the answers of one at a time") {
+  for (const int rows : {50, 131}) {
+    const ss::Embedding<int> space(int_labels(rows), normal_values<float>(rows, 21, 4));
+    for (int round = 0; round < 2; ++round) {  // the second gives 131 rows a sieve
+      for (int label = first_label; const auto& answer : space.nearest_all(10, {.threads = 2})) {
+        REQUIRE(answer == nearest_one_by_one(space, label++, 10));
+      }
+    }
+  }
+}
+
 TEST_CASE("The sieve's bounds lie above the exact products, and not far above") {
   namespace detail = ss::detail;
   const double scale = GENERATE(1e-200, 1e-35, 1.0, 1e25, 1e200);

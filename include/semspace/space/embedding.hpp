@@ -187,9 +187,9 @@ class Embedding {
   }
 
   /// A copy of the vectors of `chosen`, in that order.
-  [[nodiscard]] Embedding select(LabelIndex<Label> chosen) const {
+  [[nodiscard]] Embedding select(LabelIndex<Label> chosen, int threads = 0) const {
     Embedding part;
-    part.rows_ = rows_.subset(labels_.positions(chosen));
+    part.rows_ = rows_.subset(labels_.positions(chosen), threads);
     part.labels_ = std::move(chosen);
     return part;
   }

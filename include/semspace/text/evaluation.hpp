@@ -1,8 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -50,23 +50,28 @@ struct AnalogyOptions {
 
 namespace detail {
 
-inline std::optional<std::string> spelling_in(const LabelIndex<std::string>& words,
-                                              const std::string& word) {
-  if (words.contains(word)) return word;
-  if (std::string lower = ascii_lowercase(word); words.contains(lower)) return lower;
-  return std::nullopt;
+/// Points into `words`, or is null.
+inline const std::string* spelling_in(const LabelIndex<std::string>& words,
+                                      const std::string& word) {
+  auto found = words.find(word);
+  if (!found) found = words.find(ascii_lowercase(word));
+  return found ? &words[*found] : nullptr;
 }
 
 template <Real Scalar>
 AnalogyScore score_section(const Embedding<std::string, Scalar>& words,
                            const AnalogySection& section, const AnalogyOptions& options) {
   std::vector<std::array<std::string, 3>> asked;
-  std::vector<std::string> expected;
+  std::vector<const std::string*> expected;
+  asked.reserve(section.questions.size());
   for (const auto& question : section.questions) {
-    const auto known = [&](std::size_t i) { return spelling_in(words.labels(), question[i]); };
-    if (const auto a = known(0), b = known(1), c = known(2), d = known(3); a && b && c && d) {
+    std::array<const std::string*, 4> known{};
+    std::ranges::transform(question, known.begin(), [&](const std::string& word) {
+      return spelling_in(words.labels(), word);
+    });
+    if (const auto [a, b, c, d] = known; std::ranges::count(known, nullptr) == 0) {
       asked.push_back({*a, *b, *c});
-      expected.push_back(*d);
+      expected.push_back(d);
     }
   }
   AnalogyScore score{.section = section.name,
@@ -74,7 +79,7 @@ AnalogyScore score_section(const Embedding<std::string, Scalar>& words,
                      .skipped = std::ssize(section.questions) - std::ssize(asked)};
   const auto answers = words.analogy_each(asked, 1, options.rule, {.threads = options.threads});
   for (std::size_t i = 0; i < answers.size(); ++i) {
-    if (!answers[i].empty() && answers[i].front().label == expected[i]) ++score.correct;
+    if (!answers[i].empty() && answers[i].front().label == *expected[i]) ++score.correct;
   }
   return score;
 }
@@ -88,9 +93,9 @@ WordPairScores evaluate_word_pairs(const Embedding<std::string, Scalar>& words,
   std::vector<double> given;
   std::vector<double> cosines;
   for (const WordPair& pair : pairs) {
-    const auto first = detail::spelling_in(words.labels(), pair.first);
-    const auto second = detail::spelling_in(words.labels(), pair.second);
-    if (!first || !second) continue;
+    const std::string* first = detail::spelling_in(words.labels(), pair.first);
+    const std::string* second = detail::spelling_in(words.labels(), pair.second);
+    if (first == nullptr || second == nullptr) continue;
     given.push_back(pair.score);
     cosines.push_back(words.similarity(*first, *second));
   }
@@ -106,7 +111,8 @@ AnalogyScores evaluate_analogies(Embedding<std::string, Scalar> words,
   detail::require_at_least("max_words", options.max_words, 0);
   if (options.max_words > 0 && options.max_words < words.size()) {
     const std::string* first = words.labels().begin();
-    words = words.select(LabelIndex<std::string>(std::vector(first, first + options.max_words)));
+    words = words.select(LabelIndex<std::string>(std::vector(first, first + options.max_words)),
+                         options.threads);
   }
   AnalogyScores scores{.total = {.section = "total"}};
   for (const AnalogySection& section : sections) {

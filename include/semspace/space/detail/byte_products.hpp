@@ -62,12 +62,18 @@ struct ProbeWords {
 /// What the sums of each run start from, to cancel the rows' bias.
 template <class Isa>
 std::vector<std::int32_t> run_starts(std::span<const std::uint8_t> probe) {
+  const auto pair_at = [&](std::size_t axis) {
+    return row_codes.bias *
+           (static_cast<std::int8_t>(probe[axis]) + static_cast<std::int8_t>(probe[axis + 1]));
+  };
   std::vector<std::int32_t> starts;
   const std::size_t run = sums_in_runs<Isa> ? axes_per_run : probe.size();
   for (std::size_t first = 0; first < probe.size(); first += run) {
     std::array<std::int32_t, 2> halves{};
-    for (std::size_t axis = first; axis < std::min(first + run, probe.size()); ++axis) {
-      halves[half_of(axis)] -= row_codes.bias * static_cast<std::int8_t>(probe[axis]);
+    for (std::size_t axis = first; axis < std::min(first + run, probe.size());
+         axis += axes_per_word) {
+      halves[0] -= pair_at(axis);
+      halves[1] -= pair_at(axis + 2);
     }
     starts.push_back(sums_in_runs<Isa> ? halves[1] << 16 | (halves[0] & 0xffff)
                                        : halves[0] + halves[1]);

@@ -34,6 +34,9 @@ class Contest {
   [[nodiscard]] const auto& keys() const noexcept { return keys_; }
   [[nodiscard]] TopN best() && { return std::move(best_); }
 
+  /// No lower score can enter.
+  [[nodiscard]] double threshold() const noexcept { return best_.threshold(); }
+
   /// The least bound that is worth a look.
   [[nodiscard]] float cut() const noexcept { return cut_; }
 

@@ -66,6 +66,7 @@ LinearQuestion like_sum(const RowStore<Scalar>& rows, const Ranking<Index>& memb
   Eigen::VectorXd sum = Eigen::VectorXd::Zero(rows.values().cols());
   for (const auto& [row, weight] : members) rows.add_row(row, weight, sum);
   LinearQuestion question = like_vector(std::move(sum));
+  question.excluded.reserve(members.size());
   for (const auto& member : members) question.excluded.push_back(member.label);
   std::ranges::sort(question.excluded);
   return question;

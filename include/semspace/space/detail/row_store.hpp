@@ -55,27 +55,25 @@ class RowStore {
 
   /// The exact products of `probe` with `count` rows from `first` on.
   void products(const Probe& probe, Index first, Index count, double* out) const {
-    weighted_sums<1>(panel_of(values()).middle_rows(first, count), probe.vector.data(), out);
-    if (probe.divisor == 1 && state().divisors.empty()) return;
-    for (Index i = 0; i < count; ++i) out[i] /= divisor(first + i) * probe.divisor;
+    const double* const own = state().divisors.empty() ? nullptr : &state().divisors[first];
+    weighted_sums<1>(panel_of(values()).middle_rows(first, count), probe.vector.data(), out,
+                     [own, by = probe.divisor](Index i, double sum) {
+                       return sum / (own == nullptr ? by : own[i] * by);
+                     });
   }
 
   /// Adds `weight` times a row over its divisor to `sum`.
   void add_row(Index i, double weight, Eigen::VectorXd& sum) const {
     const Scalar* const row = values().row(i).data();
-    const double by = divisor(i);
-    if (by != 1) {
-      sum += values().row(i).transpose().template cast<double>() / by * weight;
-      return;
-    }
-    dispatch([row, weight, out = sum.data(), size = sum.size()]<class Isa>(Isa) {
+    dispatch([row, weight, by = divisor(i), out = sum.data(), size = sum.size()]<class Isa>(Isa) {
       using Doubles = Pack<double, Isa::bytes>;
       Index at = 0;
       for (; at + Doubles::size <= size; at += Doubles::size) {
-        Doubles{Doubles::load(out + at).lanes + load_widened<Doubles>(row + at).lanes * weight}
-            .store(out + at);
+        auto term = load_widened<Doubles>(row + at);
+        if (by != 1) term.lanes /= by;
+        Doubles{Doubles::load(out + at).lanes + term.lanes * weight}.store(out + at);
       }
-      for (; at < size; ++at) out[at] += row[at] * weight;
+      for (; at < size; ++at) out[at] += (by == 1 ? row[at] : row[at] / by) * weight;
     });
   }
 
@@ -99,19 +97,20 @@ class RowStore {
     State& shared = state();
     if (const Sieve* ready = shared.ready.load(std::memory_order_acquire)) return ready;
     const Index dimensions = values().cols();
-    if (size() < 4 * Index{strip_rows} || dimensions == 0 || dimensions > Sieve::max_dimensions) {
+    if (size() < 2 * Index{strip_rows} || dimensions == 0 || dimensions > Sieve::max_dimensions) {
       return nullptr;
     }
     const Index asked = shared.questions += questions;
-    if (asked < 2 || shared.claimed.exchange(true)) return nullptr;
+    const Index repaying = size() < 4 * Index{strip_rows} ? 256 : 2;  // part of the cost is fixed
+    if (asked < repaying || shared.claimed.exchange(true)) return nullptr;
     shared.sieve = std::make_unique<const Sieve>(panel_of(values()), shared.divisors, threads);
     shared.ready.store(shared.sieve.get(), std::memory_order_release);
     return shared.sieve.get();
   }
 
   /// The rows at `positions`, copied.
-  [[nodiscard]] RowStore subset(std::span<const Index> positions) const {
-    Values chosen = gather_rows(values(), positions);
+  [[nodiscard]] RowStore subset(std::span<const Index> positions, int threads = 1) const {
+    Values chosen = gather_rows(values(), positions, threads);
     std::vector<double> divisors;
     divisors.reserve(positions.size());
     for (const Index position : positions) divisors.push_back(divisor(position));

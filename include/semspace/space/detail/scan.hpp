@@ -74,8 +74,11 @@ class Scan {
   }
 
   void score_all(Contest<Q>& contest, Index begin, Index end) const {
+    double least = contest.threshold();
     for_each_score(*task_->rows, contest.question(), begin, end, [&](Index row, double score) {
-      if (admits(contest, row, score)) contest.offer(row, score);
+      if (score < least || !admits(contest, row, score)) return;
+      contest.offer(row, score);
+      least = contest.threshold();
     });
   }
 
@@ -122,6 +125,8 @@ class Scan {
   void sift_block(Index first, Index count, int threads) {
     const Index stride = std::min<Index>(Sieve::max_probes, std::ssize(codes_));
     block_.resize(static_cast<std::size_t>(count * stride));
+    std::vector<std::uint64_t> open(static_cast<std::size_t>(count));
+    for (Index i = 0; i < count; ++i) open[i] = contenders(first + i);
     for_each_team([&](std::span<const ProbeCodes> probes, std::span<Contest<Q>> contests) {
       parallel_shares(count, threads, [&](Share share) {
         for (Index i = share.begin; i < share.end; ++i) {
@@ -136,10 +141,10 @@ class Scan {
         for (const bool first_wave : {true, false}) {
           for (Index i = 0; i < count; ++i) {
             const StripBounds& bounds = own[i * stride];
-            if (bounds.highest < (first_wave ? high : contest.cut())) continue;
+            if (open[i] == 0 || bounds.highest < (first_wave ? high : contest.cut())) continue;
             const std::uint64_t early = bounds.reaching(high);
             const std::uint64_t rows = first_wave ? early : bounds.reaching(contest.cut()) & ~early;
-            if (rows != 0) queue(contest, first + i, rows & contenders(first + i), bounds);
+            if (rows != 0) queue(contest, first + i, rows & open[i], bounds);
           }
           score_queue();
         }

@@ -32,12 +32,16 @@ struct SearchPlan {
   Index group_size;  ///< Questions that share one pass over the rows.
   int row_parts;     ///< Threads that share the rows of such a pass.
 
-  /// `pass` is the cost of one question.
-  static SearchPlan of(Index pass, Index questions, int threads) {
+  /// `pass` is the cost of one question's pass over the rows, and n the length of its answer.
+  static SearchPlan of(Index pass, Index n, Index questions, int threads) {
     constexpr Index largest_group = 240;  // whose probes stay in the second-level cache
     constexpr Index smallest_group = 24;  // which repays a pass of its own
-    const int used = threads_for(pass * std::min(questions, Index{1} << 16U), threads);
-    if (questions < smallest_group * used) return {used, questions, used};
+    const Index counted = std::min(questions, Index{1} << 16U);
+    const int for_rows = threads_for(pass * counted, threads);
+    if (questions < smallest_group * for_rows) return {for_rows, questions, for_rows};
+    // Threads that take whole questions also share the making of them and of their answers.
+    const int used = static_cast<int>(std::min<Index>(
+        threads_for((pass + 200 + 20 * n) * counted, threads), questions / smallest_group));
     const Index rounds = (questions + largest_group * used - 1) / (largest_group * used);
     return {used, (questions + rounds * used - 1) / (rounds * used), 1};
   }
@@ -80,7 +84,7 @@ std::vector<Ranking<Label>> search_each(const LabelIndex<Label>& labels,
                                 RowFilter(labels, options.filter, count > 1),
                                 sort_all ? rows.size() + 1 : n, options.min_score};
 
-  const auto plan = SearchPlan::of(rows.pass_cost(task.sieve != nullptr), count, threads);
+  const auto plan = SearchPlan::of(rows.pass_cost(task.sieve != nullptr), n, count, threads);
   std::vector<Ranking<Label>> answers(static_cast<std::size_t>(count));
   const auto answer_group = [&](Index first) {
     const Index last = std::min(first + plan.group_size, count);
@@ -93,7 +97,7 @@ std::vector<Ranking<Label>> search_each(const LabelIndex<Label>& labels,
       const Ranking<Index> ranked = std::move(best).ranked();
       const auto top = std::span(ranked).first(std::min<std::size_t>(n, ranked.size()));
       answer->reserve(top.size());
-      for (const auto& [row, score] : top) answer->push_back({labels[row], score});
+      for (const auto& [row, score] : top) answer->emplace_back(labels[row], score);
       ++answer;
     }
   };

@@ -118,7 +118,7 @@ class Sketcher {
     std::array<double, main_directions> along{};
     for (int k = 0; k < main_directions; ++k) {
       axes[k] = (*directions_)[k].data();
-      along[k] = scale * weighted_sum<1, Doubles>(vector, axes[k], size);
+      along[k] = scale * weighted_sum<1, 1, Doubles, Scalar>({vector, 1, size, size}, axes[k])[0];
     }
     float* const out = rest_.data();
     Index at = 0;

@@ -8,8 +8,7 @@
 #include <cstdint>
 #include <limits>
 
-#include <Eigen/Core>
-
+#include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/space/detail/byte_products.hpp>
@@ -80,19 +79,28 @@ struct alignas(64) StripBounds {
 /// apart: one of the highest in each of 32 groups of rows. For more places, the least of those.
 inline float high_bound(const StripBounds* strips, Index count, Index stride, Index places) {
   constexpr int groups = strip_rows / 2;
-  using Peaks = Eigen::Array<float, groups, 1>;
-  Peaks peaks = Peaks::Constant(-std::numeric_limits<float>::infinity());
-  for (Index i = 0; i < count; ++i) {
-    const float* const rows = strips[i * stride].rows.data();
-    peaks = peaks.max(Peaks::Map(rows).max(Peaks::Map(rows + groups)));
-  }
-  std::array<int, groups> higher{};  // counting does not branch, as sorting would
-  for (const float peak : peaks) {
-    for (int i = 0; i < groups; ++i) higher[i] += peak > peaks[i] ? 1 : 0;
-  }
-  float bound = std::numeric_limits<float>::infinity();
-  for (int i = 0; i < groups; ++i) bound = std::min(bound, higher[i] < places ? peaks[i] : bound);
-  return bound;
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  return dispatch([=]<class Isa>(Isa) {
+    using Floats = Pack<float, Isa::bytes>;
+    std::array<float, groups> peaks{};
+    for (int at = 0; at < groups; at += Floats::size) {
+      Floats peak = Floats::broadcast(-infinity);
+      for (Index i = 0; i < count; ++i) {
+        const float* const rows = strips[i * stride].rows.data() + at;
+        peak = larger(peak, larger(Floats::load(rows), Floats::load(rows + groups)));
+      }
+      peak.store(&peaks[at]);
+    }
+    const auto wanted = static_cast<int>(std::min<Index>(places, groups));
+    Floats negated = Floats::broadcast(-infinity);
+    for (int at = 0; at < groups; at += Floats::size) {
+      const Floats own = Floats::load(&peaks[at]);
+      Pack<std::int32_t, Isa::bytes> higher{};  // counting does not branch, as sorting would
+      for (const float peak : peaks) higher.lanes -= own.lanes < peak;
+      negated = larger(negated, Floats{higher.lanes < wanted ? -own.lanes : negated.lanes});
+    }
+    return -largest_lane(negated);
+  });
 }
 
 /// The bound that `Sieve` derives, for the rows from `at` on, given their products of codes.
