@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -103,10 +104,12 @@ class LsaIndex {
 
   /// The n terms that weigh most on an axis, in either direction, with their signed weights.
   [[nodiscard]] Ranking<std::string> top_terms(Axis axis, Index n = 10) const {
-    const auto loadings = axes_.col(axis);
-    auto ranking =
-        Vector<std::string, float>(loadings.labels(), loadings.values().cwiseAbs()).top(n);
-    for (auto& [term, weight] : ranking) weight = loadings(term);
+    const auto loadings = axes_.values().col(axes_.col_labels().position(axis));
+    TopN heaviest(n);
+    for (Index term = 0; term < loadings.size(); ++term)
+      heaviest.offer(term, std::abs(loadings[term]));
+    auto ranking = std::move(heaviest).ranked(axes_.row_labels());
+    for (auto& [term, weight] : ranking) weight = axes_(term, axis);
     return ranking;
   }
 

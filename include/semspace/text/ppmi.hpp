@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
+#include <cmath>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
@@ -45,7 +47,12 @@ template <Real Result, Real Scalar>
 SparseValues<Result> ppmi_values(const SparseValues<Scalar>& counts, const Eigen::ArrayXd& col_sums,
                                  const PpmiOptions& options) {
   using Entry = typename SparseValues<Scalar>::InnerIterator;
-  const Eigen::ArrayXd smoothed = col_sums.pow(options.smoothing);
+  Eigen::ArrayXd smoothed(col_sums.size());
+  parallel_shares(smoothed.size(), threads_for(8 * smoothed.size(), options.threads),
+                  [&](Share share) {
+                    for (Index i = share.begin; i < share.end; ++i)
+                      smoothed[i] = std::pow(col_sums[i], options.smoothing);
+                  });
   const Eigen::ArrayXd per_context = smoothed.sum() / (smoothed * options.shift);
   Eigen::ArrayXd per_word(counts.rows());
   const auto ratios_in = [&](Index row) {
@@ -57,32 +64,48 @@ SparseValues<Result> ppmi_values(const SparseValues<Scalar>& counts, const Eigen
   const auto is_positive = [](double ratio) { return ratio > 1 + 1e-13; };
 
   std::vector<int> sizes(counts.rows());
-  for_each_filled_row(counts, options.threads, [&](Index row) {
-    const int* const start = counts.outerIndexPtr() + row;
-    per_word[row] =
-        1 / counts.coeffs().segment(start[0], start[1] - start[0]).template cast<double>().sum();
-    const auto ratio_of = ratios_in(row);
-    int size = 0;
-    for (Entry entry(counts, row); entry; ++entry) size += is_positive(ratio_of(entry)) ? 1 : 0;
-    sizes[row] = size;
+  share_rows(counts, options.threads, [&](Index first, Index last) {
+    for (Index row = first; row < last; ++row) {
+      const int* const start = counts.outerIndexPtr() + row;
+      per_word[row] =
+          1 / counts.coeffs().segment(start[0], start[1] - start[0]).template cast<double>().sum();
+      const auto ratio_of = ratios_in(row);
+      int size = 0;
+      for (Entry entry(counts, row); entry; ++entry) size += is_positive(ratio_of(entry)) ? 1 : 0;
+      sizes[row] = size;
+    }
   });
   auto result = allocate_rows<Result>(sizes, counts.cols());
-  for_each_filled_row(result, options.threads, [&](Index row) {
-    std::array<double, 256> buffer;  // NOLINT(*-member-init): filled before it is read
-    const auto ratio_of = ratios_in(row);
-    Entry entry(counts, row);
-    for (Index at = result.outerIndexPtr()[row], end = at + sizes[row]; at < end;) {
-      const auto ratios = std::span(buffer).first(std::min<std::size_t>(buffer.size(), end - at));
-      int* const cols = result.innerIndexPtr() + at;
-      for (std::size_t kept = 0; kept < ratios.size(); ++entry) {  // with no branch to guess
-        cols[kept] = entry.index();
-        const double ratio = ratio_of(entry);
-        ratios[kept] = ratio;
-        kept += is_positive(ratio) ? 1 : 0;
+  share_rows(result, options.threads, [&](Index first, Index last) {
+    // Ratios wait for their logarithms across rows, most of which are too short to fill a register.
+    std::array<double, 256> ratios;  // NOLINT(*-member-init): filled before it is read
+    Index waiting = 0;
+    int* cols = result.innerIndexPtr() + result.outerIndexPtr()[first];
+    Result* values = result.valuePtr() + result.outerIndexPtr()[first];
+    const auto flush = [&] {
+      take_logarithms(std::span(ratios).first(waiting));
+      Eigen::ArrayX<Result>::Map(values, waiting) =
+          Eigen::ArrayXd::Map(ratios.data(), waiting).cast<Result>();
+      cols += waiting;
+      values += std::exchange(waiting, 0);
+    };
+    for (Index row = first; row < last; ++row) {
+      if (sizes[row] == 0) continue;
+      const auto ratio_of = ratios_in(row);
+      Entry entry(counts, row);
+      for (Index left = sizes[row]; left > 0;) {
+        const Index end = std::min(waiting + left, std::ssize(ratios));
+        left -= end - waiting;
+        for (; waiting < end; ++entry) {  // with no branch to guess
+          const double ratio = ratio_of(entry);
+          cols[waiting] = entry.index();
+          ratios[waiting] = ratio;
+          waiting += is_positive(ratio) ? 1 : 0;
+        }
+        if (waiting == std::ssize(ratios)) flush();
       }
-      take_logarithms(ratios);
-      for (const double pmi : ratios) result.valuePtr()[at++] = static_cast<Result>(pmi);
     }
+    flush();
   });
   return result;
 }
@@ -101,7 +124,8 @@ SparseMatrix<RowLabel, ColLabel, Scalar> ppmi(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& counts, const PpmiOptions& options = {}) {
   detail::check_options(options);
   return {counts.row_labels(), counts.col_labels(),
-          detail::ppmi_values<Scalar>(counts.values(), detail::col_counts(counts), options)};
+          detail::ppmi_values<Scalar>(counts.values(), detail::col_counts(counts, options.threads),
+                                      options)};
 }
 
 }  // namespace semspace

@@ -110,7 +110,8 @@ SparseMatrix<std::string, std::string, Scalar> word_associations(const Corpus& c
   const auto [counts, tokens] =
       count_windows(corpus, vocabulary, counting_options(options, vocabulary.kept_tokens()));
   require_same_corpus(vocabulary.corpus_tokens(), tokens);
-  auto values = ppmi_values<Scalar>(counts.values(), col_counts(counts), ppmi_options(options));
+  auto values = ppmi_values<Scalar>(counts.values(), col_counts(counts, options.threads),
+                                    ppmi_options(options));
   require_associations(counts.entry_count(), values.nonZeros());
   return {vocabulary.words(), vocabulary.words(), std::move(values)};
 }

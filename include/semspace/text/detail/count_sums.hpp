@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
@@ -29,15 +31,24 @@ void require_counts(const SparseMatrix<RowLabel, ColLabel, Scalar>& counts) {
   }
 }
 
-/// For each column, the sum of `of_count(count)` over its entries.
+/// For each column, the sum of `of_count(count)` over its entries. The parts that are summed apart
+/// depend only on the matrix, so `threads` changes no bit.
 template <Real Scalar, std::invocable<double> OfCount>
-Eigen::ArrayXd sum_by_col(const SparseValues<Scalar>& counts, const OfCount& of_count) {
-  Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(counts.cols());
+Eigen::ArrayXd sum_by_col(const SparseValues<Scalar>& counts, const OfCount& of_count,
+                          int threads = 1) {
+  const Index entries = counts.nonZeros();
+  const Index parts = entries > 32 * counts.cols() ? 4 : 1;
+  Eigen::ArrayXXd sums(counts.cols(), parts);
   const int* const cols = counts.innerIndexPtr();
   const Scalar* const values = counts.valuePtr();
-  for (Index at = 0, end = counts.nonZeros(); at < end; ++at)
-    sums[cols[at]] += of_count(values[at]);
-  return sums;
+  parallel_tasks(parts, threads_for(entries, threads), [&](Index part) {
+    double* const own = sums.col(part).setZero().data();
+    for (Index at = entries * part / parts, end = entries * (part + 1) / parts; at < end; ++at) {
+      own[cols[at]] += of_count(values[at]);
+    }
+  });
+  for (Index part = 1; part < parts; ++part) sums.col(0) += sums.col(part);
+  return sums.col(0);
 }
 
 inline void require_finite_total(const Eigen::ArrayXd& sums) {
@@ -46,9 +57,9 @@ inline void require_finite_total(const Eigen::ArrayXd& sums) {
 
 /// The sum of each column. Throws as `require_counts` does.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
-Eigen::ArrayXd col_counts(const SparseMatrix<RowLabel, ColLabel, Scalar>& counts) {
+Eigen::ArrayXd col_counts(const SparseMatrix<RowLabel, ColLabel, Scalar>& counts, int threads = 1) {
   require_counts(counts);
-  Eigen::ArrayXd sums = sum_by_col(counts.values(), [](double count) { return count; });
+  Eigen::ArrayXd sums = sum_by_col(counts.values(), [](double count) { return count; }, threads);
   require_finite_total(sums);
   return sums;
 }

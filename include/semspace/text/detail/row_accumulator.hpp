@@ -17,7 +17,8 @@ namespace semspace::detail {
 /// them (Gustavson 1978).
 class RowAccumulator {
  public:
-  explicit RowAccumulator(Index cols) : sums_(cols), log_(cols + 1), marks_(cols / 64 + 1) {}
+  explicit RowAccumulator(Index cols)
+      : sums_(cols), log_(cols + 1), marks_(cols / 64 + 1), marked_(cols / 4096 + 1) {}
 
   void add(int col, double amount) noexcept {
     sums_[col] += amount;
@@ -36,6 +37,14 @@ class RowAccumulator {
   }
 
  private:
+  /// Clears one word of a set of bits, and visits the positions of those that were set.
+  template <std::invocable<int> Visit>
+  static void take_bits(std::span<std::uint64_t> set, int word, const Visit& visit) {
+    for (auto bits = std::exchange(set[word], 0); bits != 0; bits &= bits - 1) {
+      visit(word * 64 + std::countr_zero(bits));
+    }
+  }
+
   /// Rewrites the log as the distinct columns in order, and returns their number.
   std::size_t list_columns() {
     const std::span<int> logged(log_.data(), logged_);
@@ -45,15 +54,18 @@ class RowAccumulator {
         log_[count] = col;
         count += sums_[col] > 0 ? 1 : 0;
       }
-    } else if (logged.size() * 32 < marks_.size()) {  // too short to repay a sweep of the marks
+    } else if (logged.size() * 32 < marked_.size()) {  // too short to repay a sweep of the marks
       std::ranges::sort(logged);
       count = logged.size() - std::ranges::unique(logged).size();
     } else {
-      for (const unsigned col : logged) marks_[col / 64] |= std::uint64_t{1} << col % 64;
-      for (int word = 0; word < std::ssize(marks_); ++word) {
-        for (auto bits = std::exchange(marks_[word], 0); bits != 0; bits &= bits - 1) {
-          log_[count++] = word * 64 + std::countr_zero(bits);
-        }
+      for (const unsigned col : logged) {
+        marks_[col / 64] |= std::uint64_t{1} << col % 64;
+        marked_[col / 4096] |= std::uint64_t{1} << col / 64 % 64;
+      }
+      for (int group = 0; group < std::ssize(marked_); ++group) {
+        take_bits(marked_, group, [&](int word) {
+          take_bits(marks_, word, [&](int col) { log_[count++] = col; });
+        });
       }
     }
     return count;
@@ -61,7 +73,8 @@ class RowAccumulator {
 
   std::vector<double> sums_;
   std::vector<int> log_;
-  std::vector<std::uint64_t> marks_;  // a bit for each column
+  std::vector<std::uint64_t> marks_;   // a bit for each column
+  std::vector<std::uint64_t> marked_;  // a bit for each word of those
   std::size_t logged_ = 0;
 };
 

@@ -22,14 +22,16 @@ SparseValues<Scalar> allocate_rows(std::span<const int> sizes, Index cols) {
   return result;
 }
 
-/// Calls `body(row)` for each row, on threads that each get about as many entries.
-template <Real Scalar, std::invocable<Index> Body>
-void for_each_filled_row(const SparseValues<Scalar>& a, int threads, const Body& body) {
+/// Calls `body(first, last)` for ranges of rows, on threads that each get about as many entries.
+/// Empty rows at the end are left out.
+template <Real Scalar, std::invocable<Index, Index> Body>
+void share_rows(const SparseValues<Scalar>& a, int threads, const Body& body) {
   const std::span<const int> starts(a.outerIndexPtr(), a.rows());
-  parallel_shares(a.nonZeros(), threads_for(a.nonZeros(), threads), [&](Share share) {
-    Index row = std::ranges::lower_bound(starts, share.begin) - starts.begin();
-    for (; row < a.rows() && starts[row] < share.end; ++row) body(row);
-  });
+  const auto row_from = [&](Index at) {
+    return std::ranges::lower_bound(starts, at) - starts.begin();
+  };
+  parallel_shares(a.nonZeros(), threads_for(a.nonZeros(), threads),
+                  [&](Share share) { body(row_from(share.begin), row_from(share.end)); });
 }
 
 }  // namespace semspace::detail
