@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <semspace/matrix/arithmetic.hpp>
 #include <semspace/matrix/entries.hpp>
 #include <semspace/matrix/select.hpp>
 #include <semspace/reasoning/fit.hpp>
