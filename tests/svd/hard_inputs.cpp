@@ -40,6 +40,14 @@ TEMPLATE_TEST_CASE("More copies than a block holds are found", "", float, double
   check_svd<TestType>(diagonal_matrix(ones), ones, 40);
 }
 
+TEST_CASE("An orthogonal matrix, whose values are equal but for rounding, is solved") {
+  ss::Random random(1);
+  const Eigen::VectorXd ones = Eigen::VectorXd::Ones(60);
+  for (int trial = 0; trial < 40; ++trial) {
+    check_svd<double>(matrix_with_values(70, 60, ones, random), ones, 1 + trial % 4);
+  }
+}
+
 TEMPLATE_TEST_CASE("Rank one gives exact zeros and whole factors", "", float, double) {
   ss::Random random(1);
   for (const auto& [rows, cols] : {std::pair(200, 300), std::pair(5, 7)}) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <stdexcept>
+#include <string_view>
 
 #include <Eigen/Core>
 #include <Spectra/SymEigsSolver.h>
@@ -67,7 +69,13 @@ bool remainder_exceeds(SvdProblem<Scalar>& problem, RowVectors<Scalar> found,
                                                            std::min(basis_size, found.length));
   solver.init(remainder.random_start().data());
   constexpr Index max_restarts = 100;
-  solver.compute(Spectra::SortRule::LargestAlge, max_restarts, accuracy / 2);
+  try {
+    solver.compute(Spectra::SortRule::LargestAlge, max_restarts, accuracy / 2);
+  } catch (const std::runtime_error& error) {
+    // Spectra can break down where all the values that remain are equal.
+    if (std::string_view(error.what()).starts_with("TridiagEigen")) return true;
+    throw;
+  }
   return solver.info() != Spectra::CompInfo::Successful || !(solver.eigenvalues()[0] <= 2);
 }
 
