@@ -65,15 +65,21 @@ class RowStore {
   /// Adds `weight` times a row over its divisor to `sum`.
   void add_row(Index i, double weight, Eigen::VectorXd& sum) const {
     const Scalar* const row = values().row(i).data();
-    dispatch([row, weight, by = divisor(i), out = sum.data(), size = sum.size()]<class Isa>(Isa) {
+    const double by = divisor(i);
+    // Not in the kernel: for AVX-512, GCC 12 turns `if (by != 1) lanes /= by` into a division of
+    // the first lane alone.
+    if (by != 1) {
+      sum += values().row(i).transpose().template cast<double>() / by * weight;
+      return;
+    }
+    dispatch([row, weight, out = sum.data(), size = sum.size()]<class Isa>(Isa) {
       using Doubles = Pack<double, Isa::bytes>;
       Index at = 0;
       for (; at + Doubles::size <= size; at += Doubles::size) {
-        auto term = load_widened<Doubles>(row + at);
-        if (by != 1) term.lanes /= by;
-        Doubles{Doubles::load(out + at).lanes + term.lanes * weight}.store(out + at);
+        Doubles{Doubles::load(out + at).lanes + load_widened<Doubles>(row + at).lanes * weight}
+            .store(out + at);
       }
-      for (; at < size; ++at) out[at] += (by == 1 ? row[at] : row[at] / by) * weight;
+      for (; at < size; ++at) out[at] += row[at] * weight;
     });
   }
 
