@@ -14,7 +14,9 @@ export OMP_WAIT_POLICY=passive
 
 addresses() {
   build address test_all tests/mpi/all
-  build/address/tests/test_all
+  # Two frames of each stack, so that only what the OpenMP runtime itself allocates is excused.
+  LSAN_OPTIONS=malloc_context_size=2:suppressions=$PWD/tests/support/expected_leaks.txt \
+    build/address/tests/test_all
   # Open MPI does not free all that it allocates.
   ASAN_OPTIONS=detect_leaks=0 ctest --test-dir build/address --output-on-failure -R '^mpi'
 }
