@@ -1,8 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <stdexcept>
-#include <string_view>
+#include <cmath>
 
 #include <Eigen/Core>
 #include <Spectra/SymEigsSolver.h>
@@ -64,18 +63,21 @@ template <Real Scalar>
 bool remainder_exceeds(SvdProblem<Scalar>& problem, RowVectors<Scalar> found,
                        RowVectors<Scalar> spare, double bound, double accuracy) {
   RemainderOperator<Scalar> remainder(problem, found, spare, bound);
+  const Eigen::RowVectorXd start = remainder.random_start().normalized();
+  Eigen::RowVectorXd image(start.size());
+  remainder.perform_op(start.data(), image.data());
+  // If a random vector is an eigenvector, all that remains is one value, and Spectra would break
+  // down. Its residual shows how far the others can lie.
+  const double value = image.dot(start);
+  const double residual = (image - value * start).norm();
+  if (residual <= 1e-12 * value) return value + 100 * std::sqrt(start.size()) * residual > 2;
+
   const Index basis_size = accuracy >= 0.1 ? 3 : accuracy >= 0.01 ? 6 : 20;
   Spectra::SymEigsSolver<RemainderOperator<Scalar>> solver(remainder, 1,
                                                            std::min(basis_size, found.length));
-  solver.init(remainder.random_start().data());
+  solver.init(image.data());
   constexpr Index max_restarts = 100;
-  try {
-    solver.compute(Spectra::SortRule::LargestAlge, max_restarts, accuracy / 2);
-  } catch (const std::runtime_error& error) {
-    // Spectra can break down where all the values that remain are equal.
-    if (std::string_view(error.what()).starts_with("TridiagEigen")) return true;
-    throw;
-  }
+  solver.compute(Spectra::SortRule::LargestAlge, max_restarts, accuracy / 2);
   return solver.info() != Spectra::CompInfo::Successful || !(solver.eigenvalues()[0] <= 2);
 }
 
