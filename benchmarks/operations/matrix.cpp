@@ -1,5 +1,5 @@
 // Small: sparse matrices of 300 x 400 with about 4,000 entries, and dense ones of 300 x 24.
-// Large: 60,000 x 90,000 with about 1.5 million entries, and 60,000 x 60. Labels are strings.
+// Large: 60,000 x 90,000 with about 1.5 million entries, and 60,000 x 72. Labels are strings.
 // Operands share them, unless a name says "other labels": then a tenth differ and the rest are
 // shuffled.
 
@@ -60,7 +60,7 @@ struct Inputs {
                                        timer.pick(5'000, 1'600'000))),
         b(with_labels(bench::sparse_matrix<Scalar>(a.rows(), a.cols(), a.entry_count(), 2),
                       a.row_labels(), a.col_labels())),
-        u(bench::dense_matrix<Scalar>(a.rows(), timer.pick(24, 60))),
+        u(bench::dense_matrix<Scalar>(a.rows(), timer.pick(24, 72))),
         v(bench::dense_matrix<Scalar>(a.cols(), u.cols(), 2)) {}
 
   Sparse a;
@@ -77,7 +77,7 @@ struct Inputs {
 
   /// A corner with few enough entries to be squared, or to be made dense.
   Sparse corner =
-      select_cols(select_rows(a, bench::words(a.rows() / 32)), bench::words(a.cols() / 48));
+      select_cols(select_rows(a, bench::words(a.rows() / 16)), bench::words(a.cols() / 24));
 };
 
 template <ss::Real Scalar>
