@@ -34,7 +34,7 @@ class ApproximateCholesky {
     std::vector<int> order(later_.size());
     std::iota(order.begin(), order.end(), 0);
     random.shuffle(order);
-    std::ranges::stable_sort(order, {}, [&](int node) { return degrees[node]; });
+    std::ranges::sort(order, {}, [&](int node) { return std::pair(degrees[node], node); });
     for (int turn = 0; turn < nodes; ++turn) turn_[order[turn]] = turn;
     turn_[nodes] = nodes;
 
