@@ -34,7 +34,8 @@ class ApproximateCholesky {
     std::vector<int> order(later_.size());
     std::iota(order.begin(), order.end(), 0);
     random.shuffle(order);
-    std::ranges::sort(order, {}, [&](int node) { return std::pair(degrees[node], node); });
+    for (int turn = 0; turn < nodes; ++turn) turn_[order[turn]] = turn;  // breaks the ties
+    std::ranges::sort(order, {}, [&](int node) { return std::pair(degrees[node], turn_[node]); });
     for (int turn = 0; turn < nodes; ++turn) turn_[order[turn]] = turn;
     turn_[nodes] = nodes;
 
