@@ -76,6 +76,7 @@ template <std::invocable<std::string> Ask>
 void questions(std::string_view name, const ss::LabelIndex<>& labels, Index count, const Ask& ask) {
   step(name, [&] {
     std::vector<decltype(ask(""))> answers;
+    answers.reserve(count);
     for (Index i = 0; i < count; ++i) answers.push_back(ask(labels[i * labels.size() / count]));
     return answers;
   });
@@ -141,6 +142,7 @@ void items(Index scale) {
   questions("100 × `winner`", labels, 100,
             [&](const std::string& label) { return memory.winner(noisy(label)); });
   std::vector<ss::Hypervector> batch;
+  batch.reserve(1'000);
   for (Index i = 0; i < 1'000; ++i) batch.push_back(noisy(labels[i]));
   step("`winners` of 1,000", [&] { return memory.winners(batch); });
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <vector>
 
 #include <semspace/core/random.hpp>
@@ -19,7 +20,7 @@ TEST_CASE("Normal numbers follow the bell curve, far into both tails") {
   for (double& x : drawn) x = random.normal();
   for (int quarter = -17; quarter <= 17; ++quarter) {
     const double limit = quarter / 4.0;
-    const double share = std::erfc(-limit / std::sqrt(2)) / 2;
+    const double share = std::erfc(-limit / std::numbers::sqrt2) / 2;
     const auto below = std::ranges::count_if(drawn, [&](double x) { return x < limit; });
     CHECK(below == Approx(2e6 * share).margin(4 * std::sqrt(2e6 * share * (1 - share))));
   }

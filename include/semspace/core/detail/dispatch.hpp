@@ -11,6 +11,7 @@
 // - Dispatch once for a batch, and inside a threaded loop's body, never round the loop.
 // - Mark what a kernel calls [[gnu::always_inline]]: Clang flattens only one level of calls.
 // - Use no Eigen expressions in a kernel: their width is fixed when they are compiled.
+// - Keep a scalar `if` round one vector operation out of a kernel: GCC 12 can miscompile it.
 
 namespace semspace::detail {
 
