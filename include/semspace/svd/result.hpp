@@ -24,7 +24,7 @@ struct SvdReport {
   /// NaN for an operator that does not tell its norm.
   double explained = 1;
 
-  /// The work done: how many vectors were multiplied with A'A. 0 for the dense method.
+  /// The work done: how many vectors were multiplied with A'A.
   Index products = 0;
 };
 

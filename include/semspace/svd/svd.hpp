@@ -69,7 +69,7 @@ auto labelled_dense_svd(const LabelIndex<RowLabel>& rows, const LabelIndex<ColLa
 ///
 /// The result is measured against `a` before it is returned: every residual is within the
 /// tolerance. Beside the result it takes at most one copy of `a`, and about 3 k + 100 vectors of
-/// the shorter side.
+/// the shorter side. Once k is about a quarter of that side, it forms the whole Gram matrix.
 ///
 /// Throws `InvalidArgument` for k < 1, a matrix without rows or columns, or an entry that is not
 /// finite; `ConvergenceError` in place of an inaccurate result; `Stopped` if `progress` says so.
