@@ -11,9 +11,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/io/vectors.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/space/embedding.hpp>
 
 #include "support/process_memory.hpp"

@@ -37,7 +37,7 @@ std::vector<std::pair<int, std::string>> documents(ss::Index count) {
   corpus().read([&](const ss::Passage& passage) { text += passage.text; });
   std::vector<std::pair<int, std::string>> lines;
   for (std::string_view rest = text; !rest.empty() && std::ssize(lines) < count;) {
-    lines.emplace_back(static_cast<int>(lines.size()), ss::take_until(rest, '\n'));
+    lines.emplace_back(static_cast<int>(lines.size()), ss::detail::take_until(rest, '\n'));
   }
   return lines;
 }

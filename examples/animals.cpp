@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/save/poincare.hpp>
 #include <semspace/io/save/svd.hpp>
 #include <semspace/io/wordnet.hpp>
@@ -41,10 +41,10 @@ constexpr int bits = 10'000;
 ss::SparseMatrix<> definitions(const ss::WordNet& wordnet, const ss::LabelIndex<>& animals) {
   ss::SparseMatrixBuilder<> builder(animals, {});
   for (const std::string& animal : animals) {
-    std::string gloss = ss::ascii_lowercase(wordnet.synset(animal).gloss);
+    std::string gloss = ss::detail::ascii_lowercase(wordnet.synset(animal).gloss);
     std::ranges::replace_if(gloss, [](char c) { return c < 'a' || c > 'z'; }, ' ');
-    for (std::string_view rest = ss::trim(gloss); !rest.empty();) {
-      builder.add(animal, ss::take_word(rest), 1);
+    for (std::string_view rest = ss::detail::trim(gloss); !rest.empty();) {
+      builder.add(animal, ss::detail::take_word(rest), 1);
     }
   }
   return std::move(builder).build();

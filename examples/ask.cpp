@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <semspace/core/strings.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/io/save/reasoning.hpp>
 #include <semspace/matrix/print.hpp>
 #include <semspace/network/matrices.hpp>
@@ -36,7 +36,7 @@ A minus sign counts against. If a name holds a comma, separate the names with se
 std::vector<std::string_view> split_list(std::string_view text) {
   const char separator = text.find(';') == std::string_view::npos ? ',' : ';';
   std::vector<std::string_view> items;
-  while (!text.empty()) items.push_back(ss::trim(ss::take_until(text, separator)));
+  while (!text.empty()) items.push_back(ss::detail::trim(ss::detail::take_until(text, separator)));
   if (items.empty()) throw ss::InvalidArgument("the question names nothing");
   return items;
 }
@@ -46,15 +46,16 @@ class Oracle {
   Oracle(ss::AnalogySpace<> space, int answers) : space_(std::move(space)), answers_(answers) {}
 
   void answer(std::string_view question) const {
-    const std::string verb = ss::ascii_lowercase(ss::take_word(question));
-    const std::string_view rest = ss::trim(question);
+    const std::string verb = ss::detail::ascii_lowercase(ss::detail::take_word(question));
+    const std::string_view rest = ss::detail::trim(question);
     if (verb == "known") return show_known(rest);
     if (verb == "similar") return show("Similar", space_.neighbours(rest));
     if (verb == "predict") return show("Likely", space_.predict(rest));
     if (verb == "why") return explain(split_list(rest));
     if (verb == "category") return categorize(split_list(rest));
     if (verb == "imagine") return imagine(split_list(rest));
-    if (verb != "help") throw ss::InvalidArgument(ss::excerpt(verb) + " is no question; try help");
+    if (verb != "help")
+      throw ss::InvalidArgument(ss::detail::excerpt(verb) + " is no question; try help");
     std::cout << questions_help;
   }
 
@@ -109,7 +110,7 @@ class Oracle {
 
   static double take_sign(std::string_view& item) {
     if (!item.starts_with('-')) return 1;
-    item = ss::trim(item.substr(1));
+    item = ss::detail::trim(item.substr(1));
     return -1;
   }
 

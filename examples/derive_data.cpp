@@ -43,7 +43,7 @@ std::map<std::string, Words> name_physical_things(const ss::WordNet& wordnet) {
   const auto nouns = wordnet.hierarchy(ss::PartOfSpeech::noun);
   std::map<std::string, Words> names;
   for (const auto& [word, uses] : count_words(wordnet.glosses())) {
-    if (uses < least_uses || word.size() < 3 || ss::ascii_lowercase(word) != word) continue;
+    if (uses < least_uses || word.size() < 3 || ss::detail::ascii_lowercase(word) != word) continue;
     for (const auto& sense : wordnet.senses(word, ss::PartOfSpeech::noun)) {
       if (!nouns.is_a(sense, "physical_entity.n.01")) continue;
       if (std::ranges::count(wordnet.synset(sense).words, word) == 0) continue;  // A proper name.

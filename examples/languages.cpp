@@ -27,7 +27,9 @@ struct Sentence {
 };
 
 /// So that the first and last words begin and end as the others do.
-std::string padded(std::string_view text) { return ' ' + std::string(ss::trim(text)) + ' '; }
+std::string padded(std::string_view text) {
+  return ' ' + std::string(ss::detail::trim(text)) + ' ';
+}
 
 /// Every line of every LANGUAGE.txt in a folder.
 std::vector<Sentence> read_sentences(const std::filesystem::path& folder) {

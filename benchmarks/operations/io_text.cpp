@@ -113,7 +113,7 @@ void numbers(const Timer& timer) {
   });
   timer.time("`parse_number`", std::ssize(text), [&] {
     for (std::string_view rest = text; !rest.empty();) {
-      benchmark::DoNotOptimize(ss::parse_number<Scalar>(ss::take_until(rest, ' ')));
+      benchmark::DoNotOptimize(ss::parse_number<Scalar>(ss::detail::take_until(rest, ' ')));
     }
   });
 }

@@ -3,8 +3,8 @@
 
 #include <unistd.h>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
-#include <semspace/core/strings.hpp>
 
 #include "program.hpp"
 
@@ -16,7 +16,7 @@ void prompt(std::string_view greeting, const std::function<void(std::string_view
   for (std::string line; std::cout << (at_terminal ? "\n> " : ""), std::getline(std::cin, line);) {
     if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
     if (line.ends_with('\r')) line.pop_back();
-    const std::string_view question = semspace::trim(line);
+    const std::string_view question = semspace::detail::trim(line);
     if (question == "quit") return;
     try {
       if (!question.empty()) answer(question);

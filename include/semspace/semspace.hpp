@@ -15,7 +15,6 @@
 #include <semspace/core/progress.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/ranking.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
 #include <semspace/hierarchy/hierarchy.hpp>

@@ -16,7 +16,7 @@ void check_numbers(std::string_view line) {
     auto fast = rest;
     T value{};
     const auto taken = ss::take_number(fast, value) ? std::optional(value) : std::nullopt;
-    require(taken == ss::parse_number<T>(ss::take_word(rest)));
+    require(taken == ss::parse_number<T>(ss::detail::take_word(rest)));
   }
 }
 

@@ -2,8 +2,8 @@
 #include <utility>
 #include <vector>
 
-#include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/random.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/poincare/detail/visit.hpp>
 
 #include "support/test.hpp"

@@ -17,7 +17,7 @@ using Catch::Approx;
 #include <catch2/catch.hpp>
 #endif
 
-#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/kernels/dispatch.hpp>
 
 namespace ss = semspace;
 

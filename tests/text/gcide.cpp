@@ -1,8 +1,8 @@
 #include <filesystem>
 #include <string>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/line_reader.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/gzip.hpp>
 #include <semspace/io/word_pairs.hpp>
 #include <semspace/svd/svd.hpp>
@@ -18,7 +18,8 @@ std::string dictionary_text(const std::filesystem::path& path) {
   std::string text;
   for (ss::LineReader lines(ss::gzip(path), {.require_utf8 = false});
        lines.next_including_blank();) {
-    for (const char c : ss::ascii_lowercase(lines.line())) text += c >= 'a' && c <= 'z' ? c : ' ';
+    for (const char c : ss::detail::ascii_lowercase(lines.line()))
+      text += c >= 'a' && c <= 'z' ? c : ' ';
     text += lines.line().empty() ? '\n' : ' ';
   }
   return text;

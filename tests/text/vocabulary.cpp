@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/random.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/text/vocabulary.hpp>
 
 #include "support/test.hpp"
@@ -29,7 +29,7 @@ TEST_CASE("A vocabulary runs from frequent to rare, and can be cut three ways") 
 
 TEST_CASE("Stop words are spelt as the tokenizer spells them") {
   const auto lower = [](std::string_view line, const ss::TokenSink& emit) {
-    ss::WhitespaceTokenizer{}(ss::ascii_lowercase(line), emit);
+    ss::WhitespaceTokenizer{}(ss::detail::ascii_lowercase(line), emit);
   };
   const auto corpus = ss::make_corpus({"THE new York"}, lower);
   CHECK(ss::build_vocabulary(corpus, {.stop_words = {"The", "new york"}}).words() ==

@@ -10,10 +10,10 @@
 #include <utility>
 
 #include <semspace/core/byte_reader.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
-#include <semspace/core/strings.hpp>
 
 namespace semspace {
 
@@ -53,7 +53,7 @@ class LineReader {
   /// Moves to the next line that is not blank; false at the end.
   bool next() {
     while (next_including_blank()) {
-      if (!trim_front(line_).empty()) return true;
+      if (!detail::trim_front(line_).empty()) return true;
     }
     return false;
   }
@@ -62,7 +62,7 @@ class LineReader {
     if (peek_block().empty()) return false;
     line_number_ = lines_ended_ + 1;
     const std::size_t available = unread_.size();
-    line_ = take_until(unread_, '\n');
+    line_ = detail::take_until(unread_, '\n');
     if (line_.size() < available) ++lines_ended_;
     return true;
   }
@@ -136,7 +136,7 @@ class LineReader {
                                       std::find_if(text.rbegin(), text.rend(), is_break));
     };
     const std::size_t length = length_to_last([](char c) { return c == '\n' || c == '\r'; });
-    return length == 0 && options_.split_long_lines ? length_to_last(is_blank) : length;
+    return length == 0 && options_.split_long_lines ? length_to_last(detail::is_blank) : length;
   }
 
   void check_encoding() const {

@@ -11,7 +11,7 @@
 #include <system_error>
 
 #include <semspace/core/detail/short_decimal.hpp>
-#include <semspace/core/strings.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/types.hpp>
 
 // Numbers to and from text. Nothing here depends on the locale.
@@ -79,7 +79,7 @@ template <Number T>
 /// The fast way through a block of numbers; it accepts what `parse_number` does.
 template <Number T>
 [[gnu::always_inline]] inline bool take_number(std::string_view& text, T& value) {
-  text = trim_front(text);
+  text = detail::trim_front(text);
   std::size_t length = 0;
   if (text.size() >= detail::word_look_ahead)
     length = detail::parse_short_number(text.data(), value);

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
 #include <semspace/hierarchy/hierarchy.hpp>
@@ -80,7 +80,7 @@ class WordNet {
   /// The synsets of a word's base form, the most frequent first; none if it is unknown. Letter
   /// case does not matter, and a space stands for '_'.
   [[nodiscard]] std::vector<std::string> senses(std::string_view word, PartOfSpeech part) const {
-    std::string key = ascii_lowercase(word);
+    std::string key = detail::ascii_lowercase(word);
     std::ranges::replace(key, ' ', '_');
     std::vector<std::string> found;
     if (const auto position = lexicon(part).words.find(key)) {

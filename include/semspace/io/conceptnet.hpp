@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
 #include <semspace/core/line_reader.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/dictionary.hpp>
 #include <semspace/io/read_report.hpp>
 #include <semspace/network/network.hpp>
@@ -74,7 +74,8 @@ inline Network read_conceptnet(const Input& input, const ConceptNetOptions& opti
   for (LineReader lines(input); lines.next(); ++counts.records) {
     const detail::DictionaryLine<4> line(lines);  // The assertion's URI, relation, start and end.
     auto relation = line.field(1);
-    if (!relation.starts_with("/r/")) lines.fail(excerpt(relation) + " is not a relation's URI");
+    if (!relation.starts_with("/r/"))
+      lines.fail(detail::excerpt(relation) + " is not a relation's URI");
     if (!line.field(2).starts_with("/c/") || !line.field(3).starts_with("/c/")) {
       ++counts.dropped;
       continue;

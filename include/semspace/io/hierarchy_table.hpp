@@ -50,7 +50,7 @@ RelatedPairs<Label> read_related_pairs(const Input& input, const TableOptions& o
     if (is_parent[node]) continue;
     throw ParseError(
         input.name(), line,
-        "expected a child and a parent, found only " + excerpt(label_text(labels[node])));
+        "expected a child and a parent, found only " + detail::excerpt(label_text(labels[node])));
   }
   RelatedPairs<Label> pairs(std::move(labels), std::move(arcs));
   records.counts().repeated = pairs.counts().repeated;

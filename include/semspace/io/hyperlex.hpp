@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/input.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/hierarchy/wordnet.hpp>
 #include <semspace/io/record_reader.hpp>
 #include <semspace/io/table_options.hpp>
@@ -28,7 +28,7 @@ inline std::vector<EntailmentPair> read_hyperlex(const Input& input, TableOption
   std::vector<EntailmentPair> pairs;
   while (records.next()) {
     const std::string part =
-        records.has(part_of_speech) ? ascii_lowercase(records.text(part_of_speech)) : "n";
+        records.has(part_of_speech) ? detail::ascii_lowercase(records.text(part_of_speech)) : "n";
     if (part != "n" && part != "v") records.fail_cell(part_of_speech, "is neither N nor V");
     pairs.push_back({std::string(records.text(word)), std::string(records.text(category)),
                      records.number(rating),

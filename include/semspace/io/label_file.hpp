@@ -7,11 +7,11 @@
 #include <string>
 #include <utility>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/input.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/line_reader.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/writable.hpp>
 #include <semspace/io/limits.hpp>
 #include <semspace/io/output.hpp>
@@ -22,11 +22,12 @@ namespace semspace {
 inline LabelIndex<std::string> read_labels(const Input& input) {
   LabelIndex<std::string> labels;
   for (LineReader lines(input); lines.next();) {
-    const auto label = trim(lines.line());
+    const auto label = detail::trim(lines.line());
     detail::check_limit(lines.name(), lines.line_number(), "bytes in a label", label.size(),
                         max_label_bytes);
     const Index next = labels.size();
-    if (labels.add(label) != next) lines.fail("the label " + excerpt(label) + " is repeated");
+    if (labels.add(label) != next)
+      lines.fail("the label " + detail::excerpt(label) + " is repeated");
   }
   return labels;
 }

@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/input.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/matrix_table.hpp>
 #include <semspace/io/record_reader.hpp>
 #include <semspace/io/table_options.hpp>
@@ -28,7 +28,7 @@ inline SparseMatrix<std::string, Feature> read_ratings(const Input& input,
                        options);
   SparseMatrixBuilder<std::string, Feature> builder({.repeats = Repeats::average});
   while (records.next()) {
-    const std::string side = ascii_lowercase(records.text(1));
+    const std::string side = detail::ascii_lowercase(records.text(1));
     if (side != "left" && side != "right") records.fail_cell(1, "is neither left nor right");
     const Feature feature{side == "left" ? Side::left : Side::right, std::string(records.text(2)),
                           std::string(records.text(3))};

@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/io/detail/cell_splitter.hpp>
 #include <semspace/io/detail/first_row.hpp>
@@ -129,7 +129,8 @@ class RecordReader {
   /// The same, naming the column and the cell as well.
   [[noreturn]] void fail_cell(std::size_t column, const std::string& cause) const {
     const bool may_be_header = counts_.records == 0 && !has_header();
-    fail("the " + columns_[column].names.at(0) + " cell " + excerpt(texts_[column]) + " " + cause +
+    fail("the " + columns_[column].names.at(0) + " cell " + detail::excerpt(texts_[column]) + " " +
+         cause +
          (may_be_header ? " (if this row is a header, set the columns or header option)" : ""));
   }
 
@@ -252,9 +253,10 @@ class RecordReader {
 
   [[noreturn]] void refuse_width(const std::string& advice) const {
     const std::string delimiter =
-        layout_.delimiter == '\t' ? "tabs" : excerpt({&layout_.delimiter, 1});
+        layout_.delimiter == '\t' ? "tabs" : detail::excerpt({&layout_.delimiter, 1});
     fail("expected " + std::to_string(layout_.width) + " cells separated by " + delimiter +
-         ", found " + std::to_string(splitter_.cells().size()) + " in " + excerpt(row_) + advice);
+         ", found " + std::to_string(splitter_.cells().size()) + " in " + detail::excerpt(row_) +
+         advice);
   }
 
   TableOptions options_;

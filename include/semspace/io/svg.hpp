@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/output.hpp>
 
 namespace semspace {
@@ -12,7 +12,7 @@ namespace semspace {
 /// `picture` is no SVG, as when the arguments are swapped.
 inline void write_svg(const Output& output, std::string_view picture) {
   if (!picture.starts_with("<svg")) {
-    throw InvalidArgument("expected an SVG picture, but found " + excerpt(picture));
+    throw InvalidArgument("expected an SVG picture, but found " + detail::excerpt(picture));
   }
   ByteWriter writer(output);
   writer.write(picture);

@@ -7,8 +7,8 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/label_index.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/text_rows.hpp>
 #include <semspace/io/detail/writable.hpp>
 #include <semspace/io/output.hpp>

@@ -12,11 +12,11 @@
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/hierarchy/wordnet.hpp>
 
 namespace semspace {

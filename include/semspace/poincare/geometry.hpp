@@ -6,8 +6,8 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/error.hpp>
+#include <semspace/kernels/pack.hpp>
 
 // The Poincaré ball of curvature -1. Below, gap(x) is 1 - |x|². Each formula is arranged in terms
 // of gaps and differences, because the textbook forms cancel to nothing near the rim.

@@ -6,13 +6,13 @@
 #include <span>
 #include <vector>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/progress.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
 #include <semspace/matrix/align.hpp>
 #include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>

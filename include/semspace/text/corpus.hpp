@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/text/detail/white_space.hpp>
 #include <semspace/text/tokenizer.hpp>
 

@@ -8,8 +8,8 @@
 
 #include <semspace/core/correlation.hpp>
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/label_index.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/space/embedding.hpp>
 #include <semspace/text/questions.hpp>

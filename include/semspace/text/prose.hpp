@@ -11,8 +11,8 @@
 
 #include <utf8proc.h>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 namespace semspace {
@@ -146,7 +146,7 @@ struct ProseTokenizer {
 
   void operator()(std::string_view line, const TokenSink& emit) const {
     using detail::Role;
-    const std::string lowered = ascii_lowercase(line);
+    const std::string lowered = detail::ascii_lowercase(line);
     std::vector<std::int32_t> codes;
     for (std::size_t begin = 0, end = 0; begin < lowered.size(); begin = end) {
       const auto [role, bytes] = detail::character_at(lowered, begin);

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <semspace/core/strings.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/text/detail/white_space.hpp>
 
 namespace semspace {
@@ -44,7 +44,7 @@ std::vector<std::string> tokenize(std::string_view text, const Split& tokenizer 
   const TokenSink keep = [&](std::string_view token) {
     if (!token.empty()) tokens.emplace_back(token);
   };
-  while (!text.empty()) tokenizer(take_until(text, '\n'), keep);
+  while (!text.empty()) tokenizer(detail::take_until(text, '\n'), keep);
   return tokens;
 }
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include <semspace/core/detail/panel_product.hpp>
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/kernels/panel_product.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/embedding.hpp>
 #include <semspace/vsa/detail/streams.hpp>

@@ -8,7 +8,7 @@
 
 #include <semspace/core/detail/decimal_rounding.hpp>
 #include <semspace/core/detail/hash.hpp>
-#include <semspace/core/strings.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/types.hpp>
 
 // Nearly every number in a data file looks like -0.41242 or 4.1242e-01, with at most 19 digits.

@@ -15,8 +15,8 @@
 #include <Eigen/Core>
 
 #include <semspace/core/byte_reader.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/vector_collector.hpp>
 #include <semspace/io/detail/vector_lines.hpp>
 #include <semspace/io/detail/writable.hpp>

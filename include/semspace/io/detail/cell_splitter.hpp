@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <semspace/core/strings.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/io/limits.hpp>
 
 namespace semspace::detail {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/table_options.hpp>
 
 namespace semspace::detail {

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/limits.hpp>
 
 // Picks top-level values out of a JSON object or a printed Python dict, without building the rest.

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <semspace/core/detail/hash.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/column_names.hpp>
 #include <semspace/io/table_options.hpp>
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/io/limits.hpp>
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/market_header.hpp>
 #include <semspace/matrix/detail/assemble.hpp>
 

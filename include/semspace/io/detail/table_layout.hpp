@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/cell_splitter.hpp>
 #include <semspace/io/detail/column_names.hpp>
 #include <semspace/io/table_options.hpp>

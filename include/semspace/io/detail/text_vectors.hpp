@@ -8,9 +8,9 @@
 #include <vector>
 
 #include <semspace/core/byte_reader.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/text_rows.hpp>
 #include <semspace/io/detail/vector_collector.hpp>
 #include <semspace/io/detail/vector_lines.hpp>

@@ -7,9 +7,9 @@
 #include <optional>
 #include <string_view>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/detail/vector_collector.hpp>
 
 // A line is a label and its numbers. Labels may hold spaces, so lines are read from the right.

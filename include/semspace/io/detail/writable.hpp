@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/io/limits.hpp>
 

@@ -14,11 +14,11 @@
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/input.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/io/output.hpp>
 #include <semspace/io/save/container.hpp>
 
@@ -255,8 +255,8 @@ T load(const Input& input, const LoadOptions& options = {}) {
   ContainerReader reader(input, options.threads);
   const std::string wanted = SaveTraits<T>::name();
   if (const auto found = read_part<std::string>(reader); found != wanted) {
-    reader.fail("the wrong type: the file holds " + excerpt(found, 300) + ", not \"" + wanted +
-                '"');
+    reader.fail("the wrong type: the file holds " + detail::excerpt(found, 300) + ", not \"" +
+                wanted + '"');
   }
   try {
     T value = read_part<T>(reader);

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <numeric>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
 
 // Kernels over plain arrays. Eigen's would be limited to the instruction set of the user's build.
 

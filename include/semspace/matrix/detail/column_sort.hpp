@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include <semspace/core/detail/pack.hpp>
+#include <semspace/kernels/pack.hpp>
 
 namespace semspace::detail {
 

@@ -5,12 +5,12 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_product.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_product.hpp>
 #include <semspace/matrix/detail/dense_transpose.hpp>
 #include <semspace/matrix/detail/line_sums.hpp>
 #include <semspace/matrix/detail/sparse_transpose.hpp>

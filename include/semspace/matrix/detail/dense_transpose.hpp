@@ -1,9 +1,9 @@
 #pragma once
 
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/matrix/storage.hpp>
 
 namespace semspace::detail {

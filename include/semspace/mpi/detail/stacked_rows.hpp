@@ -4,9 +4,9 @@
 #include <limits>
 #include <span>
 
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/mpi/detail/transfers.hpp>

@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/plot/detail/canvas.hpp>
 #include <semspace/plot/options.hpp>

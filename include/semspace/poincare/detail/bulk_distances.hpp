@@ -7,9 +7,9 @@
 #include <numbers>
 #include <span>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
 
 // acosh(1 + excess) for a register of values at once, to a few units in the last place. One call
 // of the C library's logarithm takes longer than all the rest of a distance.

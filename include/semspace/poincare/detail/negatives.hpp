@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/pack.hpp>
 #include <semspace/poincare/detail/training_graph.hpp>
 #include <semspace/poincare/detail/visit.hpp>
 #include <semspace/poincare/options.hpp>

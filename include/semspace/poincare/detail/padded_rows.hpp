@@ -6,8 +6,8 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/huge_pages.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/pack.hpp>
 
 namespace semspace::detail {
 

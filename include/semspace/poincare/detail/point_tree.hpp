@@ -9,10 +9,10 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/poincare/detail/padded_rows.hpp>
 #include <semspace/poincare/detail/row_scan.hpp>

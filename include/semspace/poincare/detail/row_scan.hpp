@@ -5,9 +5,9 @@
 #include <concepts>
 #include <vector>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/poincare/geometry.hpp>
 

@@ -6,12 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/detail/hash.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/progress.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/poincare/detail/active_set.hpp>
 #include <semspace/poincare/detail/layout.hpp>
 #include <semspace/poincare/detail/negatives.hpp>

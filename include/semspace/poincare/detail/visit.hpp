@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
+#include <semspace/kernels/pack.hpp>
 
 namespace semspace::detail {
 

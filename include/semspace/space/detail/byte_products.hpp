@@ -13,9 +13,9 @@
 #include <immintrin.h>
 #endif
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
 
 // Products of 8-bit vectors. Rows are stored in strips of 64, four axes to a 32-bit word and the
 // words of all 64 rows side by side. One instruction then advances a register's worth of rows by

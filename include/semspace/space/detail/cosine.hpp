@@ -9,11 +9,11 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/exact.hpp>
 #include <semspace/space/detail/question.hpp>

@@ -9,11 +9,11 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
+#include <semspace/kernels/panel.hpp>
 
 // Every score that a search returns comes from this one kernel. It sums in double, in an order
 // that depends on nothing but the row's size, so equal rows tie exactly wherever they stand.

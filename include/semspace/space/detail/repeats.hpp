@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <semspace/core/detail/hash.hpp>
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/space/detail/sketch.hpp>
 
 namespace semspace::detail {

@@ -9,11 +9,11 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/sole_owner.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/exact.hpp>

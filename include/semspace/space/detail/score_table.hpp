@@ -8,10 +8,10 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_product.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_product.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/question.hpp>
 #include <semspace/space/detail/row_store.hpp>

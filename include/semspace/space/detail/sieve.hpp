@@ -12,11 +12,11 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/space/detail/byte_products.hpp>
 #include <semspace/space/detail/exact.hpp>
 #include <semspace/space/detail/question.hpp>

@@ -11,8 +11,8 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/pack.hpp>
 #include <semspace/space/detail/byte_products.hpp>
 #include <semspace/space/detail/exact.hpp>
 

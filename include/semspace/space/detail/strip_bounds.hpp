@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <limits>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
 #include <semspace/space/detail/byte_products.hpp>
 #include <semspace/space/detail/sketch.hpp>
 

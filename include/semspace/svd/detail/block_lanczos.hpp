@@ -8,8 +8,8 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/svd/detail/cholesky_qr.hpp>
 #include <semspace/svd/detail/lanczos_plan.hpp>
 #include <semspace/svd/detail/problem.hpp>

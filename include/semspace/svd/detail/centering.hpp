@@ -5,8 +5,8 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 #include <semspace/svd/detail/workspace.hpp>

@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 #include <semspace/svd/detail/workspace.hpp>

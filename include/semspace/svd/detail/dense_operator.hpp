@@ -5,11 +5,11 @@
 #include <optional>
 #include <utility>
 
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_product.hpp>
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_product.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 #include <semspace/svd/detail/vector_sets.hpp>

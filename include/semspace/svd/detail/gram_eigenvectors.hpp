@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/svd/detail/block_lanczos.hpp>
 #include <semspace/svd/detail/lanczos_plan.hpp>
 #include <semspace/svd/detail/problem.hpp>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <semspace/core/detail/pack.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/pack.hpp>
 
 namespace semspace::detail {
 

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <span>
 
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/svd/detail/interleaved.hpp>
 #include <semspace/svd/detail/partial_sums.hpp>

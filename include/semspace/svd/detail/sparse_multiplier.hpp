@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/svd/detail/sparse_kernel.hpp>
 #include <semspace/svd/detail/workspace.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/detail/sparse_transpose.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/svd/detail/sparse_multiplier.hpp>

@@ -7,11 +7,11 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/svd/detail/interleaved.hpp>
 #include <semspace/svd/detail/tridiagonal.hpp>
 #include <semspace/svd/detail/workspace.hpp>

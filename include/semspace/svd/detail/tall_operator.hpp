@@ -5,8 +5,8 @@
 #include <limits>
 #include <optional>
 
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/svd/detail/workspace.hpp>
 
 namespace semspace::detail {

@@ -6,12 +6,12 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/svd/detail/workspace.hpp>
 
 // The two halves of the symmetric QR algorithm (Golub and Van Loan, section 8.3). Both keep their

@@ -7,9 +7,9 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/svd/detail/cholesky_qr.hpp>
 #include <semspace/svd/detail/dense_svd.hpp>

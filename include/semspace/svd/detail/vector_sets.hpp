@@ -8,12 +8,12 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel.hpp>
-#include <semspace/core/detail/panel_product.hpp>
-#include <semspace/core/detail/panel_transpose.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_product.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/svd/detail/workspace.hpp>
 
 // Threaded algebra on a few long vectors. Threads share out the components, never the vectors, so

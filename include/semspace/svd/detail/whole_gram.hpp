@@ -5,8 +5,8 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/svd/detail/gram_eigenvectors.hpp>
 #include <semspace/svd/detail/problem.hpp>

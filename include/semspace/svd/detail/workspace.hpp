@@ -7,8 +7,8 @@
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/storage.hpp>
 
 namespace semspace::detail {

@@ -5,8 +5,8 @@
 #include <numbers>
 #include <span>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
 
 namespace semspace::detail {
 

@@ -11,10 +11,10 @@
 #include <vector>
 
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/progress.hpp>
-#include <semspace/core/strings.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/text/corpus.hpp>
 #include <semspace/text/detail/word_cache.hpp>

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <semspace/core/detail/pack.hpp>
+#include <semspace/kernels/pack.hpp>
 
 namespace semspace::detail {
 

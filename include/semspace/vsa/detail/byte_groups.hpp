@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/vsa/detail/words.hpp>
 
 #if defined(__x86_64__)

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include <semspace/core/detail/pack.hpp>
+#include <semspace/kernels/pack.hpp>
 #include <semspace/vsa/detail/words.hpp>
 
 #if defined(__x86_64__)

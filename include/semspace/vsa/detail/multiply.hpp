@@ -5,7 +5,7 @@
 #include <concepts>
 #include <utility>
 
-#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/vsa/detail/lanes.hpp>
 #include <semspace/vsa/detail/planes.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/vsa/detail/lanes.hpp>
 #include <semspace/vsa/detail/words.hpp>
 

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <semspace/core/detail/dispatch.hpp>
 #include <semspace/core/error.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/vsa/detail/lanes.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>
 #include <semspace/vsa/detail/words.hpp>

@@ -2,7 +2,7 @@
 
 #include <concepts>
 
-#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/vsa/detail/lanes.hpp>
 #include <semspace/vsa/detail/words.hpp>
 

@@ -4,7 +4,7 @@
 #include <concepts>
 #include <cstddef>
 
-#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/vsa/detail/lanes.hpp>
 #include <semspace/vsa/detail/planes.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <span>
 
-#include <semspace/core/detail/dispatch.hpp>
+#include <semspace/kernels/dispatch.hpp>
 #include <semspace/vsa/detail/byte_groups.hpp>
 #include <semspace/vsa/detail/planes.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>

@@ -1,7 +1,7 @@
 #include <Eigen/Core>
 
-#include <semspace/core/detail/panel_product.hpp>
 #include <semspace/core/random.hpp>
+#include <semspace/kernels/panel_product.hpp>
 
 #include "support/test.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include <semspace/core/detail/pack.hpp>
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/pack.hpp>
+#include <semspace/kernels/panel.hpp>
 
 namespace semspace::detail {
 

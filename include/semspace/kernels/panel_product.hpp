@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include <semspace/core/detail/dispatch.hpp>
-#include <semspace/core/detail/pack.hpp>
-#include <semspace/core/detail/panel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/pack.hpp>
+#include <semspace/kernels/panel.hpp>
 
 // Dense products on one thread. Eigen's own are limited to the instruction set that the user
 // compiles for, which under plain -O2 leaves most of a modern core idle. Both kernels hold a tile

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace semspace {
+namespace semspace::detail {
 
 /// A space or a tab. Unlike `std::isblank`, the answer never depends on the locale.
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -57,4 +57,4 @@ inline std::string excerpt(std::string_view text, std::size_t longest = 60) {
   return '"' + shown + (text.size() > longest ? "...\"" : "\"");
 }
 
-}  // namespace semspace
+}  // namespace semspace::detail
