@@ -36,6 +36,17 @@
 #include <semspace/io/read_report.hpp>
 #include <semspace/io/record_reader.hpp>
 #include <semspace/io/save.hpp>
+#include <semspace/io/save/container.hpp>
+#include <semspace/io/save/core.hpp>
+#include <semspace/io/save/hierarchy.hpp>
+#include <semspace/io/save/matrix.hpp>
+#include <semspace/io/save/network.hpp>
+#include <semspace/io/save/poincare.hpp>
+#include <semspace/io/save/reasoning.hpp>
+#include <semspace/io/save/space.hpp>
+#include <semspace/io/save/svd.hpp>
+#include <semspace/io/save/text.hpp>
+#include <semspace/io/save/vsa.hpp>
 #include <semspace/io/svg.hpp>
 #include <semspace/io/table_options.hpp>
 #include <semspace/io/vector_options.hpp>

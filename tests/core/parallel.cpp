@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <string>
+#include <thread>
 #include <vector>
 
 #include <semspace/core/detail/parallel.hpp>
@@ -19,11 +24,34 @@ TEST_CASE("Threaded loops visit everything once") {
   }
 }
 
-TEST_CASE("An exception on a thread reaches the caller") {
+TEST_CASE("Of several exceptions on threads, the earliest task's reaches the caller") {
   const auto fail = [](ss::Index task) {
-    if (task == 57) throw ss::Stopped("at 57");
+    if (task == 57) std::this_thread::yield();
+    if (task >= 57) throw ss::Stopped(std::to_string(task));
   };
-  CHECK_THROWS_AS(ss::detail::parallel_tasks(100, 3, fail), ss::Stopped);
+  for (int round = 0; round < 100; ++round) {
+    CHECK_THROWS_WITH(ss::detail::parallel_tasks(100, 3, fail), "57");
+  }
+}
+
+TEST_CASE("Threaded loops nest") {
+  std::atomic<int> visits = 0;
+  ss::detail::parallel_tasks(
+      20, 4, [&](ss::Index) { ss::detail::parallel_tasks(50, 4, [&](ss::Index) { ++visits; }); });
+  CHECK(visits == 1'000);
+}
+
+TEST_CASE("A loop does not wait for worker threads that are busy elsewhere") {
+  const auto released = std::make_shared<std::atomic<bool>>(false);
+  const int workers = std::max(ss::detail::core_count(), ss::detail::default_thread_count());
+  for (int i = 0; i < workers; ++i) {
+    ss::detail::ThreadPool::schedule([released] { released->wait(false); });
+  }
+  std::atomic<int> visits = 0;
+  ss::detail::parallel_tasks(10, 4, [&](ss::Index) { ++visits; });
+  *released = true;
+  released->notify_all();
+  CHECK(visits == 10);
 }
 
 TEST_CASE("Small work gets one thread") {

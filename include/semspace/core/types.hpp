@@ -3,6 +3,12 @@
 #include <concepts>
 #include <cstddef>
 
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__)
+#error \
+    "semspace needs IEEE arithmetic: -ffast-math and -Ofast remove its checks for NaN and break \
+the error bounds of exact search. Add -fno-fast-math for the files that include it."
+#endif
+
 namespace semspace {
 
 /// A position or a size. The same type as `Eigen::Index`.
