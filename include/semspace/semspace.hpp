@@ -15,6 +15,7 @@
 #include <semspace/core/progress.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/ranking.hpp>
+#include <semspace/core/search.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
 #include <semspace/hierarchy/hierarchy.hpp>

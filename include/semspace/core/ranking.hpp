@@ -1,15 +1,16 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <limits>
-#include <span>
+#include <ostream>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/detail/sort_scores.hpp>
+#include <semspace/core/detail/preview.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
@@ -28,6 +29,28 @@ struct Scored {
 /// A ranked answer, best first. Of two equal scores, the earlier label comes first.
 template <LabelType Label = std::string>
 using Ranking = std::vector<Scored<Label>>;
+
+/// Every entry, a line each.
+template <LabelType Label>
+std::ostream& operator<<(std::ostream& out, const Ranking<Label>& ranking) {
+  std::vector<std::vector<std::string>> lines;
+  lines.reserve(ranking.size());
+  for (const auto& [label, score] : ranking) {
+    lines.push_back({detail::preview_label(label), detail::preview_number(score)});
+  }
+  detail::print_table(out, lines);
+  return out;
+}
+
+namespace detail {
+
+/// The higher score first, and of equal scores the earlier position.
+inline constexpr auto ranks_before = []<std::integral Position>(const Scored<Position>& a,
+                                                                const Scored<Position>& b) {
+  return a.score > b.score || (a.score == b.score && a.label < b.label);
+};
+
+}  // namespace detail
 
 /// Keeps the n highest of the scores that it is offered, in O(log n) each and O(n) memory.
 /// The result does not depend on the order of the offers. NaN is never kept.
@@ -53,7 +76,7 @@ class TopN {
 
   /// Positions with their scores, best first.
   [[nodiscard]] Ranking<Index> ranked() && {
-    detail::sort_scores(std::span(kept_));
+    std::sort(kept_.begin(), kept_.end(), detail::ranks_before);
     return std::move(kept_);
   }
 
@@ -72,39 +95,23 @@ class TopN {
   // Out of line, to keep the scans that call `offer` small.
   [[gnu::noinline]] void insert(Scored<Index> entry) {
     using detail::ranks_before;
-    if (kept_.empty()) kept_.reserve(static_cast<std::size_t>(std::min<Index>(n_, 1024)));
-    if (n_ <= few) return insert_in_order(entry);
     if (std::ssize(kept_) < n_) {
+      if (kept_.empty()) kept_.reserve(static_cast<std::size_t>(std::min<Index>(n_, 1024)));
       kept_.push_back(entry);
       if (std::ssize(kept_) < n_) return;
-      std::ranges::make_heap(kept_, ranks_before);
+      std::make_heap(kept_.begin(), kept_.end(), ranks_before);
     } else {
-      if (!ranks_before(entry, kept_.front())) return;
-      std::ranges::pop_heap(kept_, ranks_before);
+      if (n_ == 0 || !ranks_before(entry, kept_.front())) return;
+      std::pop_heap(kept_.begin(), kept_.end(), ranks_before);
       kept_.back() = entry;
-      std::ranges::push_heap(kept_, ranks_before);
+      std::push_heap(kept_.begin(), kept_.end(), ranks_before);
     }
     threshold_ = kept_.front().score;
   }
 
-  void insert_in_order(Scored<Index> entry) {
-    using detail::ranks_before;
-    if (std::ssize(kept_) < n_) {
-      kept_.emplace_back();
-    } else if (n_ == 0 || !ranks_before(entry, kept_.back())) {
-      return;
-    }
-    auto place = kept_.end() - 1;
-    for (; place != kept_.begin() && ranks_before(entry, place[-1]); --place) *place = place[-1];
-    *place = entry;
-    if (std::ssize(kept_) == n_) threshold_ = kept_.back().score;
-  }
-
-  static constexpr Index few = 32;  // so many are kept in order, which is faster than a heap
-
   Index n_;
   double threshold_;
-  Ranking<Index> kept_;  // once it holds n entries, and more than `few`, the worst is in front
+  Ranking<Index> kept_;  // once it holds n entries, a heap with the worst in front
 };
 
 }  // namespace semspace

@@ -12,6 +12,7 @@
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/dot.hpp>
 #include <semspace/kernels/pack.hpp>
 #include <semspace/kernels/panel.hpp>
 
@@ -19,17 +20,6 @@
 // that depends on nothing but the row's size, so equal rows tie exactly wherever they stand.
 
 namespace semspace::detail {
-
-/// Loads as many scalars as `Doubles` has lanes.
-template <class Doubles, Real Scalar>
-[[gnu::always_inline]] inline Doubles load_widened(const Scalar* from) noexcept {
-  using Narrow = Pack<Scalar, Doubles::size* static_cast<int>(sizeof(Scalar))>;
-  const auto narrow = Narrow::load(from).lanes;
-  // GCC 12 makes one instruction of this, but four of __builtin_convertvector.
-  return [&]<int... Lane>(std::integer_sequence<int, Lane...>) __attribute__((always_inline)) {
-    return Doubles{typename Doubles::Lanes{narrow[Lane]...}};
-  }(std::make_integer_sequence<int, Doubles::size>{});
-}
 
 /// For each of the first `Rows` rows, the sum over j of row[j]^Power weights[j].
 template <int Power, int Rows, class Doubles, Real Scalar>

@@ -13,13 +13,13 @@
 namespace semspace::detail {
 
 /// A user's filter, by position. It may run only on the calling thread.
-class RowFilter {
+class StripFilter {
  public:
   /// For a batch, `accept` runs on every label now. For one question it runs only on the few that
   /// could enter the answer, so it and `labels` must outlive this.
   template <LabelType Label>
-  RowFilter(const LabelIndex<Label>& labels, const std::function<bool(const Label&)>& accept,
-            bool batch) {
+  StripFilter(const LabelIndex<Label>& labels, const std::function<bool(const Label&)>& accept,
+              bool batch) {
     if (!accept) return;
     if (!batch) {
       lazy_ = [&labels, &accept](Index row) { return accept(labels.begin()[row]); };

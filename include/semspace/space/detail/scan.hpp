@@ -24,10 +24,10 @@ namespace semspace::detail {
 
 /// What all the questions of a search have in common.
 template <Real Scalar>
-struct SearchTask {
+struct ScanTask {
   const RowStore<Scalar>* rows;
   const Sieve* sieve;  ///< May be null.
-  RowFilter filter;
+  StripFilter filter;
   Index n;
   double min_score;
 };
@@ -37,7 +37,7 @@ struct SearchTask {
 template <Real Scalar, Question Q>
 class Scan {
  public:
-  Scan(const SearchTask<Scalar>& task, std::span<const Q> questions) : task_(&task) {
+  Scan(const ScanTask<Scalar>& task, std::span<const Q> questions) : task_(&task) {
     contests_.reserve(questions.size());
     for (const Q& question : questions) {
       const auto& contest = contests_.emplace_back(question, task.n, task.min_score, task.sieve);
@@ -186,7 +186,7 @@ class Scan {
     double ceiling;
   };
 
-  const SearchTask<Scalar>* task_;
+  const ScanTask<Scalar>* task_;
   std::vector<Contest<Q>> contests_;
   std::vector<ProbeCodes> codes_;  // of each probe of each question
   Index places_ = 0;               // the most that an answer and its excluded rows take up

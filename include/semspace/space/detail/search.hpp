@@ -27,13 +27,13 @@
 namespace semspace::detail {
 
 /// How a search is shared among threads.
-struct SearchPlan {
+struct ScanPlan {
   int threads;
   Index group_size;  ///< Questions that share one pass over the rows.
   int row_parts;     ///< Threads that share the rows of such a pass.
 
   /// `pass` is the cost of one question's pass over the rows, and n the length of its answer.
-  static SearchPlan of(Index pass, Index n, Index questions, int threads) {
+  static ScanPlan of(Index pass, Index n, Index questions, int threads) {
     constexpr Index largest_group = 240;  // whose probes stay in the second-level cache
     constexpr Index smallest_group = 24;  // which repays a pass of its own
     const Index counted = std::min(questions, Index{1} << 16U);
@@ -49,7 +49,7 @@ struct SearchPlan {
 
 /// The n best rows for each of `questions`, with the rows cut into `parts` shares.
 template <Real Scalar, Question Q>
-std::vector<TopN> search_group(const SearchTask<Scalar>& task, std::span<const Q> questions,
+std::vector<TopN> search_group(const ScanTask<Scalar>& task, std::span<const Q> questions,
                                int parts) {
   const Index size = task.rows->size();
   if (task.filter.is_lazy()) return Scan<Scalar, Q>(task, questions).run(0, size, parts);
@@ -80,11 +80,11 @@ std::vector<Ranking<Label>> search_each(const LabelIndex<Label>& labels,
   n = std::min(n, rows.size());
   // For a large share of the rows, scoring and sorting them all is faster than choosing.
   const bool sort_all = n > rows.size() / 4 && options.min_score == -unlimited;
-  const SearchTask<Scalar> task{&rows, sort_all ? nullptr : rows.sieve_for(count, threads),
-                                RowFilter(labels, options.filter, count > 1),
-                                sort_all ? rows.size() + 1 : n, options.min_score};
+  const ScanTask<Scalar> task{&rows, sort_all ? nullptr : rows.sieve_for(count, threads),
+                              StripFilter(labels, options.filter, count > 1),
+                              sort_all ? rows.size() + 1 : n, options.min_score};
 
-  const auto plan = SearchPlan::of(rows.pass_cost(task.sieve != nullptr), n, count, threads);
+  const auto plan = ScanPlan::of(rows.pass_cost(task.sieve != nullptr), n, count, threads);
   std::vector<Ranking<Label>> answers(static_cast<std::size_t>(count));
   const auto answer_group = [&](Index first) {
     const Index last = std::min(first + plan.group_size, count);
