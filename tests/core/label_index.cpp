@@ -135,3 +135,35 @@ TEST_CASE("Adding labels as a batch is adding them one by one") {
   CHECK(start.size() == 1);
   CHECK(batched.add_each(batched).back() == batched.size() - 1);
 }
+
+TEST_CASE("Removing a label moves the last one into its place, and leaves copies alone") {
+  ss::LabelIndex<> index{"a", "b", "c", "d"};
+  const ss::LabelIndex<> before = index;
+  CHECK(index.remove("b") == 1);
+  CHECK(index == ss::LabelIndex<>{"a", "d", "c"});
+  CHECK(index.remove(index[2]) == 2);
+  CHECK(index.remove(index[0]) == 0);
+  CHECK(index == ss::LabelIndex<>{"d"});
+  CHECK_THROWS_AS(index.remove("b"), ss::UnknownLabel);
+  CHECK(before == ss::LabelIndex<>{"a", "b", "c", "d"});
+}
+
+TEST_CASE("An index agrees with a list after any run of additions and removals") {
+  ss::Random random(3);
+  ss::LabelIndex<int> index;
+  std::vector<int> list;
+  for (int step = 0; step < 5000; ++step) {
+    const auto label = static_cast<int>(random.below(120));
+    const auto found = std::ranges::find(list, label);
+    REQUIRE(index.contains(label) == (found != list.end()));
+    if (found == list.end()) {
+      list.push_back(label);
+      index.add(label);
+    } else {
+      REQUIRE(index.remove(label) == found - list.begin());
+      *found = list.back();
+      list.pop_back();
+    }
+  }
+  CHECK(std::ranges::equal(index, list));
+}

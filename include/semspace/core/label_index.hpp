@@ -30,7 +30,7 @@ namespace semspace {
 /// Distinct labels in the order of their arrival: label to position and back, both in O(1).
 ///
 /// Copies share one table and cost nothing. A shared table never changes, because an index takes
-/// its own copy before it grows. Const calls are safe from many threads.
+/// its own copy before it changes. Const calls are safe from many threads.
 template <LabelType Label = std::string>
 class LabelIndex {
  public:
@@ -112,6 +112,21 @@ class LabelIndex {
     return places;
   }
 
+  /// Removes `label` and returns the position that it had. The last label moves there, and no other
+  /// position changes. O(1). Throws `UnknownLabel`.
+  Index remove(LabelView<Label> label) {
+    const Index gap = position(label);
+    Table& table = own_table(size());
+    table.mark.clear();
+    table.vacate(table.slot_at(gap));
+    if (const Index last = size() - 1; gap != last) {
+      table.slots[table.slot_at(last)].position = static_cast<std::int32_t>(gap);
+      table.labels[gap] = std::move(table.labels[last]);
+    }
+    table.labels.pop_back();
+    return gap;
+  }
+
   void reserve(Index count) {
     require_within_limit(count);
     Table& table = own_table(count);
@@ -176,6 +191,19 @@ class LabelIndex {
 
     void place(Slot slot) {
       slots[probe(slot.hash, [](Slot) { return false; })] = slot;
+    }
+
+    [[nodiscard]] std::size_t slot_at(Index position) const {
+      return probe(hash_of(labels[position]), [&](Slot slot) { return slot.position == position; });
+    }
+
+    // A probe stops at a free slot, so the slots that follow this one are placed again.
+    void vacate(std::size_t at) {
+      const std::size_t mask = slots.size() - 1;
+      slots[at] = {};
+      for (at = (at + 1) & mask; slots[at].taken(); at = (at + 1) & mask) {
+        place(std::exchange(slots[at], {}));
+      }
     }
 
     // Look-ups land anywhere among the labels, so those are best kept on huge pages.
