@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
+#include <numeric>
 #include <span>
 
 #include <Eigen/Core>
@@ -53,6 +54,24 @@ SparseValues<Scalar> uninitialized_sparse(Index rows, Index cols, Index entries)
   SparseValues<Scalar> result(rows, cols);
   allocate_entries(result, entries);
   return result;
+}
+
+/// A matrix whose row i has room for `sizes[i]` entries, which are still to be written.
+template <Real Scalar>
+SparseValues<Scalar> uninitialized_rows(std::span<const int> sizes, Index cols) {
+  auto result = uninitialized_sparse<Scalar>(std::ssize(sizes), cols,
+                                             std::accumulate(sizes.begin(), sizes.end(), Index{0}));
+  std::partial_sum(sizes.begin(), sizes.end(), result.outerIndexPtr() + 1);
+  return result;
+}
+
+/// The `store` of a `counting_sort` of entries.
+template <class Value>
+auto store_entries(int* cols, Value* values) {
+  return [cols, values](int at, int col, Value value) {
+    cols[at] = col;
+    values[at] = value;
+  };
 }
 
 /// Ends the entries where the row starts say, and gives back the room if most of it went unused.

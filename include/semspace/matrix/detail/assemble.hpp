@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/counting_sort.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/column_sort.hpp>
-#include <semspace/matrix/detail/group_by_row.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 
@@ -74,11 +74,10 @@ SparseValues<Scalar> assemble(Index rows, Index cols, Index count, const CellAt&
   BulkVector<double> doubles(in_double ? 0 : static_cast<std::size_t>(count));
   double* values = doubles.data();
   if constexpr (in_double) values = result.valuePtr();
-  const auto row_of = [cell](Index i) { return cell(i).row; };
-  const auto read = [cell](Share share, const auto& put) {
-    for (Index i = share.begin; i < share.end; ++i) put(i, cell(i).col, cell(i).value);
+  const auto read = [cell](Share share, const auto& emit) {
+    for (Index i = share.begin; i < share.end; ++i) emit(cell(i).row, cell(i).col, cell(i).value);
   };
-  group_by_row(count, row_of, read, std::span(starts, rows + 1), inner, values, threads);
+  counting_sort(count, std::span(starts, rows + 1), threads, read, store_entries(inner, values));
 
   // Long rows cost more for each entry, so there are more runs of rows than threads.
   const int runs = threads == 1 ? 1 : 8 * threads;

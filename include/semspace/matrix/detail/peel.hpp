@@ -1,17 +1,19 @@
 #pragma once
 
 #include <cstddef>
-#include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/counting_sort.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/detail/line_sums.hpp>
+#include <semspace/matrix/detail/sparse_transpose.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 
 namespace semspace::detail {
@@ -77,10 +79,8 @@ Survivors peel(const SparseValues<Scalar>& a, int cutoff) {
   const int* cols_of_rows = a.innerIndexPtr();
   BulkVector<int> col_starts(static_cast<std::size_t>(a.cols()) + 1);
   BulkVector<int> rows_of_cols(static_cast<std::size_t>(a.nonZeros()));
-  std::partial_sum(col_sizes.begin(), col_sizes.end(), col_starts.begin());
-  col_starts.back() = static_cast<int>(a.nonZeros());
-  for_each_crossing<Lines::cols>(
-      a, [&](Index col, Index row) { rows_of_cols[--col_starts[col]] = static_cast<int>(row); });
+  counting_sort(a.nonZeros(), std::span(col_starts), 1, read_transposed(a),
+                [&](int at, int row, Scalar /*value*/) { rows_of_cols[at] = row; });
 
   PeeledLines rows(line_sizes<Lines::rows>(a), row_starts, cols_of_rows, cutoff);
   PeeledLines cols(std::move(col_sizes), col_starts.data(), rows_of_cols.data(), cutoff);

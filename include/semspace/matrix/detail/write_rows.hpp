@@ -4,6 +4,7 @@
 #include <concepts>
 
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 
@@ -11,37 +12,11 @@
 
 namespace semspace::detail {
 
-/// The run of rows that falls to `part`, where `entries_before(row)` is a running total. Runs hold
-/// near-equal numbers of entries.
-template <std::invocable<Index> Before>
-Share row_share(Index rows, const Before& entries_before, Index part, int parts) {
-  const auto boundary = [&](Index nth) -> Index {
-    if (nth == 0 || nth == parts) return nth == 0 ? 0 : rows;
-    const Index wanted = Index{entries_before(rows)} * nth / parts;
-    Index low = 0;
-    for (Index high = rows; low < high;) {
-      const Index middle = (low + high) / 2;
-      if (entries_before(middle) < wanted) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  };
-  return {static_cast<int>(part), boundary(part), boundary(part + 1)};
-}
-
-/// The running total of compressed rows.
-inline auto running_total(const int* starts) {
-  return [starts](Index row) -> Index { return starts[row]; };
-}
-
-/// Calls `body(share)` for each `row_share`, on a thread of its own.
-template <std::invocable<Index> Before, std::invocable<Share> Body>
-void share_rows(Index rows, const Before& entries_before, int parts, const Body& body) {
-  parallel_tasks(parts, parts,
-                 [&](Index part) { body(row_share(rows, entries_before, part, parts)); });
+/// Calls `body(share)` for runs of rows with near-equal numbers of entries, on as many threads as
+/// repay their start.
+template <Real Scalar, std::invocable<Share> Body>
+void share_rows(const SparseValues<Scalar>& a, int threads, const Body& body) {
+  share_rows(a.rows(), running_total(a.outerIndexPtr()), threads_for(a.nonZeros(), threads), body);
 }
 
 /// A matrix made in one pass, though only a bound on the size of each row is known.

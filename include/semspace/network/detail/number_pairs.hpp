@@ -2,13 +2,14 @@
 
 #include <concepts>
 #include <cstddef>
+#include <span>
 #include <vector>
 
+#include <semspace/core/detail/counting_sort.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/group_by_row.hpp>
-#include <semspace/matrix/detail/write_rows.hpp>
 
 namespace semspace::detail {
 
@@ -30,10 +31,13 @@ PairNumbers number_pairs(Index mentions, const First& first, Index first_limit,
   std::vector<int> starts(static_cast<std::size_t>(first_limit) + 1);
   BulkVector<int> grouped(size);
   BulkVector<int> seconds(size);
-  const auto read = [&](Share share, const auto& put) {
-    for (Index i = share.begin; i < share.end; ++i) put(i, static_cast<int>(i), second(i));
+  const auto read = [&](Share share, const auto& emit) {
+    for (Index i = share.begin; i < share.end; ++i) emit(first(i), static_cast<int>(i), second(i));
   };
-  group_by_row(mentions, first, read, starts, grouped.data(), seconds.data(), threads);
+  counting_sort(mentions, std::span(starts), threads, read, [&](int at, int mention, int other) {
+    grouped[at] = mention;
+    seconds[at] = other;
+  });
 
   // At first, each mention gets the first mention of its pair.
   PairNumbers result{BulkVector<int>(size), BulkVector<int>(size)};
