@@ -17,6 +17,9 @@ TEST_CASE("Hierarchies and their embeddings answer the same after loading") {
                [](const auto& pairs) {
                  return std::tuple(pairs.size(), pairs.contains(3, 1), pairs.contains(1, 3));
                });
+  check_saving(
+      "weighted_pairs", ss::RelatedPairs<int>{{1, 2, 0.5}, {2, 1, 3}, {3, 1, 1}},
+      [](const auto& pairs) { return std::tuple(pairs.weight(1, 2), pairs.weight(2, 1)); });
   const ss::PoincareEmbedding<> ball({"a", "b"}, ss::DenseValues<double>{{0, 0.1}, {1 - 1e-13, 0}});
   check_saving("poincare", ball, [](const auto& b) { return b.distance("a", "b"); });
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -57,8 +58,25 @@ class Adjacency {
     return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
   }
 
+  /// The number of arcs in the lists before that of `node`: its place in an array of arc values.
+  [[nodiscard]] Index start(Index node) const noexcept { return starts_[node]; }
+
+  /// The place of an arc, which must be there, in such an array.
+  [[nodiscard]] Index position(Index from, Index to) const {
+    return std::to_address(std::ranges::lower_bound((*this)[from], to)) - targets_.data();
+  }
+
   [[nodiscard]] bool contains(Index from, Index to) const {
     return std::ranges::binary_search((*this)[from], to);
+  }
+
+  [[nodiscard]] bool is_symmetric() const {
+    for (Node from = 0; from < nodes(); ++from) {
+      if (!std::ranges::all_of((*this)[from], [&](Node to) { return contains(to, from); })) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /// Every arc turned round. O(nodes + arcs).
