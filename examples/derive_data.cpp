@@ -128,15 +128,15 @@ int main(int argc, char** argv) {
   std::string source = SEMSPACE_WORDNET_DIR;
   example::Program program("Derives the mammal hierarchy and a semantic network from WordNet.");
   program.option("folder", &folder, "Where to write mammals.tsv and network.tsv");
-  program.option("--wordnet", &source, "The folder of WordNet's data.noun");
+  program.input_option("--wordnet", &source, "The folder of WordNet's data.noun");
 
   return program.run(argc, argv, [&] {
     const auto wordnet = ss::read_wordnet(source);
     const auto mammals = wordnet.hierarchy(ss::PartOfSpeech::noun).subtree("mammal.n.01");
     const auto network = NetworkMaker(wordnet).make();
     std::filesystem::create_directories(folder);
-    ss::write_tsv(folder + "/mammals.tsv", mammals);
-    ss::write_tsv(folder + "/network.tsv", network);
+    ss::write_tsv(example::output(folder + "/mammals.tsv"), mammals);
+    ss::write_tsv(example::output(folder + "/network.tsv"), network);
     std::cout << mammals.size() << " mammals and " << network.edge_count() << " facts about "
               << network.concepts().size() << " concepts are in " << folder << '\n';
   });

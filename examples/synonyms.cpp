@@ -22,6 +22,7 @@ namespace ss = semspace;
 namespace {
 
 ss::Embedding<> vectors_from_wordnet() {
+  example::protect(SEMSPACE_WORDNET_DIR);
   std::istringstream glosses(std::string(ss::read_wordnet(SEMSPACE_WORDNET_DIR).glosses()));
   return ss::word_vectors(
       ss::read_corpus(glosses),
@@ -36,13 +37,16 @@ int main(int argc, char** argv) {
 
   example::Program program("Asks a record about Mexico with words that only resemble its keys");
   example::ModelFile model_file(program);
-  program.option("file", &path, "Word vectors; by default they are learnt from WordNet's glosses");
+  program.input_option("file", &path,
+                       "Word vectors; by default they are learnt from WordNet's glosses");
   program.option("--ask", &questions, "The words to ask with");
   return program.run(argc, argv, [&] {
     const ss::ItemMemory<> keys = model_file.load_or_fit([&] {
       return ss::to_item_memory(path.empty() ? vectors_from_wordnet()
                                              : ss::read_vectors(example::input(path)));
     });
+
+    std::cout << keys.size() << " words\n";
 
     const ss::Fields<> fields{
         {"money", "peso"}, {"city", "Guadalajara"}, {"language", "Spanish"}, {"food", "tacos"}};

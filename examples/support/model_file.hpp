@@ -25,8 +25,11 @@ class ModelFile {
   template <std::invocable Fit>
   [[nodiscard]] auto load_or_fit(const Fit& fit) const {
     using Model = std::invoke_result_t<Fit>;
+    protect(load_path_);
+    output(save_path_);  // A refusal should come before the wait.
     Model model = load_path_.empty() ? fit() : semspace::load<Model>(input(load_path_));
-    if (!save_path_.empty()) semspace::save(save_path_, model);
+    if (!save_path_.empty()) semspace::save(output(save_path_), model);
+    protect(save_path_);
     return model;
   }
 

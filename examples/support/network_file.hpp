@@ -8,28 +8,32 @@
 #include <semspace/network/network.hpp>
 
 #include "program.hpp"
+#include "table_flags.hpp"
 
 namespace example {
 
 /// The options that name a semantic network and say how much of it to keep.
 class NetworkFile {
  public:
-  explicit NetworkFile(Program& program) {
-    program.option("network", &path_, "A table of source, relation, target and optional weight");
-    program.option("--format", &format_, "Or a Divisi .graph file, or the ConceptNet 5 dump",
-                   {"table", "graph", "conceptnet5"});
-    program.option("--language", &language_, "The language to take from ConceptNet 5");
-    program.option("--cutoff", &cutoff_, "Drop concepts and features with fewer facts than this");
+  explicit NetworkFile(Program& program) : table_(program) {
+    program.input_option("network", &path_,
+                         "A table of source, relation, target and optional weight");
+    program.training_option("--format", &format_,
+                            "Or a Divisi .graph file, or the ConceptNet 5 dump",
+                            {"table", "graph", "conceptnet5"});
+    program.training_option("--language", &language_, "The language to take from ConceptNet 5");
+    program.training_option("--cutoff", &cutoff_,
+                            "Drop concepts and features with fewer facts than this");
   }
 
   NetworkFile(const NetworkFile&) = delete;  // the program holds pointers into it
   NetworkFile& operator=(const NetworkFile&) = delete;
 
+  /// Prints what it read.
   [[nodiscard]] semspace::Network read() const {
-    if (format_ == "table") return semspace::read_network(input(path_));
-    if (format_ == "graph") return semspace::read_divisi_graph(input(path_));
-    return semspace::read_conceptnet(input(path_),
-                                     {.languages = {language_}, .strip_prefix = true});
+    auto network = read_format();
+    print_network_summary(network);
+    return network;
   }
 
   [[nodiscard]] int cutoff() const { return cutoff_; }
@@ -41,6 +45,14 @@ class NetworkFile {
   }
 
  private:
+  [[nodiscard]] semspace::Network read_format() const {
+    if (format_ == "table") return semspace::read_network(input(path_), table_.options());
+    if (format_ == "graph") return semspace::read_divisi_graph(input(path_));
+    return semspace::read_conceptnet(input(path_),
+                                     {.languages = {language_}, .strip_prefix = true});
+  }
+
+  TableFlags table_;
   std::string path_ = data_file("network.tsv");
   std::string format_ = "table";
   std::string language_ = "en";

@@ -3,7 +3,11 @@
 #include <sstream>
 #include <string>
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <semspace/io/output.hpp>
 
@@ -62,6 +66,51 @@ TEST_CASE("A replaced file keeps its permissions, and a link stays a link") {
   CHECK(fs::is_symlink(folder / "link"));
   CHECK(file_bytes(folder / "file") == "later");
   CHECK(fs::status(folder / "file").permissions() == owner_only);
+}
+
+TEST_CASE("A descriptor's path is written through that descriptor") {
+  const ScratchFolder folder;
+  write_whole(folder / "log", "earlier\n");
+  const int log = ::open((folder / "log").c_str(), O_WRONLY | O_APPEND);
+  const std::string path = "/dev/fd/" + std::to_string(log);
+  std::filesystem::create_symlink(path, folder / "link");  // As /dev/stdout is.
+  write_whole(path, "direct\n");
+  write_whole(folder / "link", "linked\n");
+  CHECK(::write(log, "last", 4) == 4);
+  ::close(log);
+  CHECK(file_bytes(folder / "log") == "earlier\ndirect\nlinked\nlast");
+  CHECK_THROWS_AS(write_whole(path, "closed"), ss::FileError);
+}
+
+TEST_CASE("A replaced file keeps its owner") {
+  const ScratchFolder folder;
+  const auto file = folder / "file";
+  write_whole(file, "earlier");
+  const bool given_away = ::chown(file.c_str(), 1234, 4321) == 0;  // Only root can.
+  write_whole(file, "later");
+  struct stat status{};
+  REQUIRE(::stat(file.c_str(), &status) == 0);
+  CHECK(status.st_uid == (given_away ? 1234 : ::geteuid()));
+  CHECK((!given_away || status.st_gid == 4321));
+}
+
+TEST_CASE("The next save removes what a killed one left, but not what a running one holds") {
+  const ScratchFolder folder;
+  for (const char* name : {"a", "b", "c"}) {
+    const auto child = ::fork();
+    if (child == 0) {
+      const ss::ByteWriter killed(folder / name);
+      std::raise(SIGKILL);
+    }
+    ::waitpid(child, nullptr, 0);
+    CHECK(folder.file_count() == 1);
+  }
+  ss::ByteWriter running(folder / "file");
+  running.write("slow");
+  write_whole(folder / "file", "quick");
+  running.commit();
+  CHECK(file_bytes(folder / "file") == "slow");
+  CHECK(folder.file_count() == 1);
 }
 
 TEST_CASE("An output that cannot be written is named") {

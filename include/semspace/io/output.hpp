@@ -6,19 +6,20 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <ostream>
-#include <random>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
-#if __has_include(<unistd.h>)
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
-#endif
 
 #include <semspace/core/error.hpp>
+#include <semspace/core/numbers.hpp>
+#include <semspace/io/detail/temporary_file.hpp>
 
 namespace semspace {
 
@@ -47,25 +48,26 @@ struct WriteOptions {
 };
 
 /// An open `Output`. A file is written under a temporary name and takes the place of the old one,
-/// with its permissions, only in `commit`. Links are followed; pipes and devices are written
-/// directly. Every failure throws `FileError` and leaves the old file whole.
+/// with its owner and permissions, only in `commit`. Links are followed. Pipes, devices and open
+/// descriptors such as /dev/stdout are written directly. Every failure throws `FileError` and
+/// leaves the old file whole.
 class ByteWriter {
  public:
   explicit ByteWriter(Output output) : output_(std::move(output)) {
     if (output_.stream_ != nullptr) return;
-    std::error_code error;
-    const auto old = std::filesystem::status(output_.path_, error);
-    if (exists(old) && !is_regular_file(old)) {
-      open(output_.path_, "wb");
+    target_ = follow_links(output_.path_);
+    struct stat old{};
+    const bool exists = ::stat(output_.path_.c_str(), &old) == 0;
+    if (const auto descriptor = descriptor_named(target_)) {
+      if (*descriptor == STDOUT_FILENO) check(std::fflush(stdout) == 0);
+      adopt(::fcntl(*descriptor, F_DUPFD_CLOEXEC, 0));
       return;
     }
-    if (exists(old)) open(output_.path_, "ab");  // Renaming alone would replace a read-only file.
-    target_ = follow_links(output_.path_);
-    auto temporary =
-        target_.parent_path() / (".semspace-" + std::to_string(std::random_device{}()));
-    open(temporary, "wbx");
-    temporary_ = std::move(temporary);
-    if (exists(old)) std::filesystem::permissions(temporary_, old.permissions(), error);
+    // A regular file is opened too, since renaming alone would replace a read-only one.
+    if (exists) adopt(::open(output_.path_.c_str(), O_WRONLY | O_CLOEXEC));
+    if (exists && !S_ISREG(old.st_mode)) return;
+    adopt(detail::create_temporary_file(folder(), exists ? 0600 : 0666, temporary_));
+    if (exists) detail::copy_owner_and_permissions(old, ::fileno(file_.get()));
   }
   ByteWriter(const ByteWriter&) = delete;
   ByteWriter(ByteWriter&&) = delete;
@@ -73,9 +75,7 @@ class ByteWriter {
   ByteWriter& operator=(ByteWriter&&) = delete;
 
   ~ByteWriter() {
-    file_.reset();
-    std::error_code ignored;
-    if (!temporary_.empty()) std::filesystem::remove(temporary_, ignored);
+    if (!temporary_.empty()) ::unlink(temporary_.c_str());  // While it is still open and locked.
   }
 
   /// Whether both would replace one file, under whatever names, so that only the last would stay.
@@ -83,7 +83,7 @@ class ByteWriter {
     if (temporary_.empty() || other.temporary_.empty()) return false;
     std::error_code error;
     return target_.filename() == other.target_.filename() &&
-           equivalent(target_.parent_path() / ".", other.target_.parent_path() / ".", error);
+           equivalent(folder(), other.folder(), error);
   }
 
   void write(std::string_view bytes) {
@@ -105,19 +105,17 @@ class ByteWriter {
       return;
     }
     check(std::fflush(file_.get()) == 0);
-#if __has_include(<unistd.h>)
     if (!temporary_.empty()) check(::fsync(::fileno(file_.get())) == 0 || errno == EINVAL);
-#endif
   }
 
   void commit() {
     flush();
+    if (!temporary_.empty()) {
+      check(std::rename(temporary_.c_str(), target_.c_str()) == 0);
+      temporary_.clear();
+      check(detail::sync_folder(folder()));
+    }
     if (file_) check(std::fclose(file_.release()) == 0);
-    if (temporary_.empty()) return;
-    std::error_code error;
-    std::filesystem::rename(temporary_, target_, error);
-    if (error) fail(error.message());
-    temporary_.clear();
   }
 
  private:
@@ -125,10 +123,25 @@ class ByteWriter {
     void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
   };
 
+  [[nodiscard]] std::filesystem::path folder() const { return target_.parent_path() / "."; }
+
+  // Opening such a path again would lose the descriptor's position and its mode of appending.
+  static std::optional<int> descriptor_named(const std::filesystem::path& path) {
+    const auto number = parse_number<int>(path.filename().native());
+    if (!number) return std::nullopt;
+    std::error_code error;
+    const auto parent = canonical(path.parent_path() / ".", error);
+    for (const char* descriptors : {"/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"}) {
+      if (!parent.empty() && parent == std::filesystem::canonical(descriptors, error))
+        return number;
+    }
+    return std::nullopt;
+  }
+
   [[nodiscard]] std::filesystem::path follow_links(std::filesystem::path path) const {
     constexpr int most_links = 40;
     std::error_code error;
-    for (int links = 0; is_symlink(path, error); ++links) {
+    for (int links = 0; is_symlink(path, error) && !descriptor_named(path); ++links) {
       if (links == most_links) fail(std::generic_category().message(ELOOP));
       path = path.parent_path() / read_symlink(path, error);
     }
@@ -147,9 +160,13 @@ class ByteWriter {
 #endif
   }
 
-  void open(const std::filesystem::path& path, const char* mode) {
-    file_.reset(std::fopen(path.string().c_str(), mode));
-    check(file_ != nullptr);
+  void adopt(int descriptor) {
+    check(descriptor >= 0);
+    file_.reset(::fdopen(descriptor, "wb"));
+    if (file_) return;
+    const int cause = errno;
+    ::close(descriptor);
+    fail(std::generic_category().message(cause));
   }
 
   void check(bool succeeded) const {
