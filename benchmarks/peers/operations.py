@@ -1,4 +1,4 @@
-"""Every public operation beside its fastest peer, or else the time to read its data.
+"""Each call that users wait for, beside its fastest peer if it has one.
 
 Arguments choose folders. benchmarks/operations/<folder>.cpp times our side and writes the inputs.
 In operations/<folder>.py, `peers(inputs)` yields (operation, library, call) for the same work.
@@ -90,18 +90,18 @@ def time_peers(folder, times):
 
 
 def compare(cases, presets):
-    """Over one size's scalars and builds: the least speed-up with its peer, or most reading times."""
+    """Over one size's scalars and builds: the least speed-up with its peer, if there is one."""
     ours = [(case, max(case[preset] for preset in presets)) for case in cases]
     speedups = [
         (seconds / slower, library)
         for case, slower in ours
         for library, seconds in case.items()
-        if library not in (*presets, "reading")
+        if library not in presets
     ]
-    if speedups:
-        speedup, library = min(speedups)
-        return f"{harness.ratio(speedup)} {library}"
-    return f"{max(slower / case['reading'] for case, slower in ours):,.1f} reads"
+    if not speedups:
+        return ""
+    speedup, library = min(speedups)
+    return f"{harness.ratio(speedup)} {library}"
 
 
 def main(folders, presets=("release", "native")):

@@ -1,8 +1,8 @@
 #pragma once
 
-// What the programs in operations/ share. Each times every public operation of one folder, and
-// prints lines for peers/operations.py. Up to three arguments narrow a run: part of a name, a size
-// and a scalar, as in `bench_operations_matrix center large float`.
+// What the programs in operations/ share. Each times the calls of one folder that users wait for,
+// and prints lines for peers/operations.py. Up to three arguments narrow a run: part of a name, a
+// size and a scalar, as in `bench_operations_matrix center large float`.
 
 #include <concepts>
 #include <filesystem>
@@ -50,12 +50,14 @@ struct Timer {
     return size == "small" ? small : large;
   }
 
-  /// `bytes` is the data that `call` must read or write: its yardstick if it has no peer.
   template <std::invocable Call>
-  void time(std::string_view name, Index bytes, const Call& call) const {
-    if (!wants(name)) return;
+  void time(std::string_view name, const Call& call) const {
     peer(name, "semspace", call);
-    print(name, "reading", reading_seconds(bytes));
+  }
+
+  template <std::invocable Call>
+  void time(std::string_view name, Index /*bytes*/, const Call& call) const {
+    time(name, call);
   }
 
   /// The same work as the operation `name`, done by another C++ library.

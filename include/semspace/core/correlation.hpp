@@ -4,13 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/detail/huge_pages.hpp>
-#include <semspace/core/detail/sort_scores.hpp>
 #include <semspace/core/error.hpp>
-#include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 
 namespace semspace {
@@ -22,15 +20,15 @@ inline std::vector<double> average_ranks(std::span<const double> values) {
     throw InvalidArgument("cannot rank values that include NaN");
   }
   const Index count = std::ssize(values);
-  detail::BulkVector<Scored<Index>> rising(values.size());
-  for (Index i = 0; i < count; ++i) rising[i] = {i, -values[i]};
-  detail::sort_scores(std::span(rising));
+  std::vector<std::pair<double, Index>> sorted(values.size());
+  for (Index i = 0; i < count; ++i) sorted[i] = {values[i], i};
+  std::sort(sorted.begin(), sorted.end());
 
   std::vector<double> ranks(values.size());
   for (Index begin = 0, end = 0; begin < count; begin = end) {
-    while (end < count && rising[end].score == rising[begin].score) ++end;
+    while (end < count && sorted[end].first == sorted[begin].first) ++end;
     const double shared = static_cast<double>(begin + 1 + end) / 2;
-    for (Index i = begin; i < end; ++i) ranks[rising[i].label] = shared;
+    for (Index i = begin; i < end; ++i) ranks[sorted[i].second] = shared;
   }
   return ranks;
 }
