@@ -4,6 +4,7 @@
 
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
+#include <semspace/io/detail/take_number.hpp>
 #include <semspace/io/gzip.hpp>
 
 #include "fuzz.hpp"
@@ -15,7 +16,7 @@ void check_numbers(std::string_view line) {
   for (auto rest = line; !rest.empty();) {
     auto fast = rest;
     T value{};
-    const auto taken = ss::take_number(fast, value) ? std::optional(value) : std::nullopt;
+    const auto taken = ss::detail::take_number(fast, value) ? std::optional(value) : std::nullopt;
     require(taken == ss::parse_number<T>(ss::detail::take_word(rest)));
   }
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -72,13 +71,6 @@ class LineReader {
 
   /// The current line's number, counted from 1.
   [[nodiscard]] std::size_t line_number() const { return line_number_; }
-
-  /// Whether `part` lies in the current line, with at least `count` bytes in memory after it.
-  [[nodiscard]] bool has_room_after(std::string_view part, std::size_t count) const {
-    constexpr std::less_equal<> in_order;
-    return unread_.size() >= count && in_order(line_.data(), part.data()) &&
-           in_order(part.data() + part.size(), unread_.data());
-  }
 
   /// The lines that come next, without consuming them; empty at the end.
   std::string_view peek_block() {

@@ -97,8 +97,6 @@ class RecordReader {
   /// A cell as a whole number. "7.0", as a data frame writes it, is accepted.
   template <std::integral Integer>
   [[nodiscard]] Integer integer(std::size_t column) const {
-    Integer plain{};
-    if (detail::parse_plain_cell(texts_[column], lines_, plain)) return plain;
     return integer_in_any_form<Integer>(column);
   }
 

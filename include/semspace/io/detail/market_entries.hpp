@@ -4,14 +4,14 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/io/detail/market_header.hpp>
-#include <semspace/io/detail/market_lines.hpp>
-#include <semspace/io/detail/text_rows.hpp>
+#include <semspace/io/detail/take_number.hpp>
 #include <semspace/matrix/detail/assemble.hpp>
 
 namespace semspace::detail {
@@ -28,7 +28,46 @@ struct MarketBlock {
   std::string text;
   std::size_t first_line = 0;
   std::size_t end_line = 0;
+  std::size_t entries = 0;
+  std::size_t comments = 0;
 };
+
+/// Takes one entry, with positions from 0, up to its line's end. Returns why it is none, or null.
+inline const char* take_market_entry(std::string_view& text, const MarketHeader& header,
+                                     Cell& cell) {
+  int row = 1;
+  int col = 1;
+  double value = 1;
+  if (!header.is_array) {
+    if (!take_number(text, row) || !take_number(text, col)) return "expected a row and a column";
+    if (row < 1 || row > header.rows || col < 1 || col > header.cols) {
+      return "the position is outside the matrix, whose rows and columns count from 1";
+    }
+  }
+  if (!header.is_pattern && !take_number(text, value)) return "expected a finite number";
+  text = trim_front(text);
+  if (!text.empty() && text[0] != '\n') return "expected the end of the line";
+  text.remove_prefix(text.empty() ? 0 : 1);
+  cell = {row - 1, col - 1, value};
+  return nullptr;
+}
+
+/// `cells` has room for an entry on each line.
+inline void parse_market_block(const std::string& source, const MarketHeader& header,
+                               MarketBlock& block, Cell* cells) {
+  std::string_view text = block.text;
+  std::size_t entries = 0;
+  block.comments = 0;
+  for (auto line = block.first_line; !(text = trim_front(text)).empty(); ++line) {
+    auto start = text;
+    if (start[0] == '\n' || start[0] == '%') {
+      if (!take_until(text, '\n').empty()) ++block.comments;
+    } else if (const char* cause = take_market_entry(text, header, cells[entries++])) {
+      throw ParseError(source, line, std::string(cause) + ": " + excerpt(take_until(start, '\n')));
+    }
+  }
+  block.entries = entries;
+}
 
 inline void read_market_batch(LineReader& lines, std::vector<MarketBlock>& batch) {
   constexpr std::size_t batch_bytes = 64 * market_block_bytes;
@@ -46,7 +85,7 @@ inline void read_market_batch(LineReader& lines, std::vector<MarketBlock>& batch
 
 /// Threads parse each block straight into its own place, while one of them reads the `next` batch.
 inline void parse_market_batch(LineReader& lines, const MarketHeader& header,
-                               std::span<const MarketBlock> batch, std::vector<MarketBlock>& next,
+                               std::span<MarketBlock> batch, std::vector<MarketBlock>& next,
                                int threads, MarketEntries& all) {
   const std::size_t first_line = batch[0].first_line;
   const std::size_t count = batch.back().end_line - first_line;
@@ -55,20 +94,16 @@ inline void parse_market_batch(LineReader& lines, const MarketHeader& header,
   const auto place = [&](const MarketBlock& block) {
     return start + (block.first_line - first_line);
   };
-  std::vector<MarketLines> parts(batch.size() + batch.size() % 2);
-  std::ranges::transform(batch, parts.begin(), [&](const MarketBlock& block) {
-    return MarketLines{block.text, block.first_line, place(block)};
-  });
   threads = threads_for(10 * static_cast<Index>(count), threads);
-  parse_tasks(1 + std::ssize(parts) / 2, threads, [&, source = lines.name()](Index task) {
+  parallel_tasks(1 + std::ssize(batch), threads, [&, source = lines.name()](Index task) {
     if (task == 0) read_market_batch(lines, next);
-    if (task > 0) parse_market_lines(source, header, parts[2 * task - 2], parts[2 * task - 1]);
+    if (task > 0) parse_market_block(source, header, batch[task - 1], place(batch[task - 1]));
   });
   Cell* end = start;
-  for (std::size_t i = 0; i < batch.size(); ++i) {  // Blank lines and comments leave gaps.
-    Cell* const begin = place(batch[i]);
-    end = end == begin ? parts[i].next : std::copy(begin, parts[i].next, end);
-    all.comment_lines += parts[i].comments;
+  for (const MarketBlock& block : batch) {  // Blank lines and comments leave gaps.
+    Cell* const begin = place(block);
+    end = end == begin ? end + block.entries : std::copy(begin, begin + block.entries, end);
+    all.comment_lines += block.comments;
   }
   all.cells.resize(static_cast<std::size_t>(end - all.cells.data()));
 }

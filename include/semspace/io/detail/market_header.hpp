@@ -11,6 +11,7 @@
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/io/detail/take_number.hpp>
 #include <semspace/io/limits.hpp>
 
 namespace semspace::detail {

@@ -12,14 +12,6 @@
 
 namespace semspace::detail {
 
-/// The quick way for a plain number in a cell of the current line. False leaves the matter open.
-template <Number T>
-[[gnu::always_inline]] inline bool parse_plain_cell(std::string_view cell, const LineReader& lines,
-                                                    T& value) {
-  return !cell.empty() && lines.has_room_after(cell, word_look_ahead) &&
-         parse_short_number(cell.data(), value) == cell.size();
-}
-
 /// Reads a table's numbers, holding them all to one decimal mark: the first that it meets.
 /// "1,234" between tabs, or "1.234" between semicolons, could also be a thousand and more, so it
 /// stands only if another number settles the matter.
@@ -30,7 +22,7 @@ class TableNumbers {
 
   /// False if `cell` is no finite number.
   bool parse(std::string_view cell, const LineReader& lines, double& value) {
-    if (!parse_plain_cell(cell, lines, value)) return parse_in_any_form(cell, lines, value);
+    if (cell.empty() || parse_leading_number(cell, value) < cell.size()) return parse_in_any_form(cell, lines, value);
     if (!settled_ || mark_ != '.') note_mark('.', cell, lines);
     return true;
   }

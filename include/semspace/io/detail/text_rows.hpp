@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <exception>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,22 +15,6 @@
 
 // Converting between numbers and text costs far more than moving the bytes, so threads share it.
 namespace semspace::detail {
-
-/// As `parallel_tasks`, but of several errors the earliest task's is the one thrown.
-template <std::invocable<Index> Parse>
-void parse_tasks(Index tasks, int threads, const Parse& parse) {
-  std::vector<std::exception_ptr> errors(static_cast<std::size_t>(tasks));
-  parallel_tasks(tasks, threads, [&](Index task) {
-    try {
-      parse(task);
-    } catch (...) {
-      errors[static_cast<std::size_t>(task)] = std::current_exception();
-    }
-  });
-  for (const auto& error : errors) {
-    if (error) std::rethrow_exception(error);
-  }
-}
 
 /// Writes, in order, what `format(row, text)` appends for each row. The rows hold `numbers` in all.
 template <std::invocable<Index, std::string&> Format>

@@ -8,10 +8,11 @@
 #include <vector>
 
 #include <semspace/core/byte_reader.hpp>
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/detail/strings.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/io/detail/text_rows.hpp>
+#include <semspace/io/detail/take_number.hpp>
 #include <semspace/io/detail/vector_collector.hpp>
 #include <semspace/io/detail/vector_lines.hpp>
 #include <semspace/io/vector_options.hpp>
@@ -35,9 +36,10 @@ class TextVectorReader {
       admit_lines(block);
       const int threads = threads_for(std::ssize(pending_) * static_cast<Index>(shape_.dimensions),
                                       options_.threads);
-      parse_tasks(threads, threads, [&](Index part) {
-        const Index end = std::ssize(pending_) * (part + 1) / threads;
-        for (Index i = std::ssize(pending_) * part / threads; i < end; ++i) parse(pending_[i]);
+      const Index tasks = 16 * threads;  // Small, so that a thread that starts late holds none up.
+      parallel_tasks(tasks, threads, [&](Index task) {
+        const Index end = std::ssize(pending_) * (task + 1) / tasks;
+        for (Index i = std::ssize(pending_) * task / tasks; i < end; ++i) parse(pending_[i]);
       });
     }
     // "route 66 1 2" is a label now and then; throughout a file, it is a wrong count.
