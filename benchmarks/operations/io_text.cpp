@@ -10,20 +10,16 @@
 
 #include <zlib.h>
 
-#include <semspace/io/analogies.hpp>
 #include <semspace/io/conceptnet.hpp>
 #include <semspace/io/divisi_graph.hpp>
 #include <semspace/io/gzip.hpp>
 #include <semspace/io/hierarchy_table.hpp>
-#include <semspace/io/hyperlex.hpp>
 #include <semspace/io/matrix_market.hpp>
 #include <semspace/io/network_table.hpp>
 #include <semspace/io/poincare_points.hpp>
 #include <semspace/io/ratings_table.hpp>
 #include <semspace/io/vectors.hpp>
-#include <semspace/io/word_pairs.hpp>
 #include <semspace/io/wordnet.hpp>
-#include <semspace/io/wordnet_network.hpp>
 
 #include "../support/inputs.hpp"
 #include "../support/operations.hpp"
@@ -38,11 +34,10 @@ using Path = std::filesystem::path;
 constexpr const char* nowhere = "/dev/null";
 
 Index line_count(const Timer& timer) { return timer.pick(1'000, 200'000); }
-Index size_of(const Path& path) { return static_cast<Index>(file_size(path)); }
 
 template <class Read>
 void time_read(const Timer& timer, std::string_view name, const Path& path, const Read& read) {
-  timer.time(name, size_of(path), [&] { return read(path); });
+  timer.time(name, [&] { return read(path); });
 }
 
 /// Also writes the file `name`, for the readers.
@@ -51,7 +46,7 @@ Path time_write(const Timer& timer, std::string_view operation, std::string_view
                 const Write& write) {
   Path path = timer.file(name);
   write(path);
-  timer.time(operation, size_of(path), [&] { write(nowhere); });
+  timer.time(operation, [&] { write(nowhere); });
   return path;
 }
 
@@ -86,36 +81,13 @@ void plain_text(const Timer& timer) {
   gzFile packed = gzopen(timer.file("lines.gz").c_str(), "wb");
   gzwrite(packed, text.data(), static_cast<unsigned>(text.size()));
   gzclose(packed);
-  timer.time("`LineReader` through `gzip`", size_of(path),
+  timer.time("`LineReader` through `gzip`",
              [&, gz = timer.file("lines.gz")] { return count_lines(ss::gzip(gz)); });
 
   const auto labels = bench::words(line_count(timer));
   const Path list = time_write(timer, "`write_labels`", "labels.txt",
                                [&](const Path& to) { ss::write_labels(to, labels); });
   time_read(timer, "`read_labels`", list, [](const Path& from) { return ss::read_labels(from); });
-}
-
-template <ss::Real Scalar>
-void numbers(const Timer& timer) {
-  const auto values = bench::dense_matrix<Scalar>(line_count(timer) / 100, 100).values();
-  timer.share("numbers", values);
-  const auto format = [&] {
-    std::string text;
-    for (const Scalar value : values.reshaped()) ss::append_number(text += ' ', value);
-    return text;
-  };
-  const std::string text = format();
-  timer.time("`append_number`", std::ssize(text), format);
-  timer.time("`take_number`", std::ssize(text), [&] {
-    Scalar value = 0;
-    for (std::string_view rest = text; ss::take_number(rest, value);)
-      benchmark::DoNotOptimize(value);
-  });
-  timer.time("`parse_number`", std::ssize(text), [&] {
-    for (std::string_view rest = text; !rest.empty();) {
-      benchmark::DoNotOptimize(ss::parse_number<Scalar>(ss::detail::take_until(rest, ' ')));
-    }
-  });
 }
 
 void networks(const Timer& timer) {
@@ -148,19 +120,6 @@ void networks(const Timer& timer) {
       timer, "`read_ratings`",
       edge_file(timer, "ratings.csv", network, "concept,side,relation,other,rating\n", rating),
       [](const Path& from) { return ss::read_ratings(from); });
-
-  const auto pair = [](Text a, Text, Text b, Text score) { return a + ',' + b + ',' + score; };
-  const Path pairs = edge_file(timer, "pairs.csv", network, "word1,word2,score\n", pair);
-  time_read(timer, "`read_word_pairs`", pairs,
-            [](const Path& from) { return ss::read_word_pairs(from); });
-  time_read(timer, "`read_hyperlex`", pairs,
-            [](const Path& from) { return ss::read_hyperlex(from); });
-  const auto question = [](Text a, Text r, Text b, Text) {
-    return a + ' ' + b + ' ' + r + ' ' + a;
-  };
-  time_read(timer, "`read_analogies`",
-            edge_file(timer, "questions.txt", network, ": all\n", question),
-            [](const Path& from) { return ss::read_analogies(from); });
 }
 
 void hierarchies(const Timer& timer) {
@@ -174,14 +133,7 @@ void hierarchies(const Timer& timer) {
 
   const Path folder = SEMSPACE_WORDNET_DIR;
   if (timer.size == "small" || !exists(folder)) return;
-  Index bytes = 0;
-  for (const char* part : {".noun", ".verb", ".adj", ".adv"}) {
-    for (const char* kind : {"data", "index"}) bytes += size_of((folder / kind).concat(part));
-  }
-  timer.time("`read_wordnet`", bytes, [&] { return ss::read_wordnet(folder); });
-  const auto wordnet = ss::read_wordnet(folder);
-  timer.time("`wordnet_network`", wordnet.names().size() * Index{sizeof(ss::Synset)},
-             [&] { return ss::wordnet_network(wordnet); });
+  timer.time("`read_wordnet`", [&] { return ss::read_wordnet(folder); });
 }
 
 template <ss::Real Scalar>
@@ -232,7 +184,6 @@ void vectors(const Timer& timer) {
 int main(int argc, char** argv) {
   const bench::Sweep sweep(argc, argv);
   sweep.run(plain_text);
-  sweep.run(numbers<float>, numbers<double>);
   sweep.run(networks);
   sweep.run(hierarchies);
   sweep.run(matrices<float>, matrices<double>);

@@ -86,13 +86,6 @@ def any_scalar(inputs):
     yield "`read_network`", "pandas", lambda: read_network(file("network.tsv"))
     yield "`read_conceptnet`", "pandas", lambda: read_conceptnet(file("conceptnet.csv"))
     yield "`read_ratings`", "pandas", lambda: read_ratings(file("ratings.csv"))
-    for reader in ("`read_word_pairs`", "`read_hyperlex`"):
-        yield reader, "pandas", lambda: table(file("pairs.csv"), ",")
-    yield (
-        "`read_analogies`",
-        "pandas",
-        lambda: table(file("questions.txt"), " ", header=None, skiprows=1),
-    )
     yield "`write_tsv`, hierarchy", "pandas", write_table(table(file("tree.tsv")))
     yield "`read_related_pairs`", "pandas", lambda: read_pairs(file("tree.tsv"))
     yield (
@@ -107,10 +100,6 @@ def peers(inputs):
     scalar = "float" if dtype == np.float32 else "double"
     if scalar == "double":
         yield from any_scalar(inputs)
-
-    text = " ".join(inputs.dense("numbers").ravel().astype(str))
-    for parser in ("`take_number`", "`parse_number`"):
-        yield parser, "NumPy", lambda: np.fromstring(text, dtype, sep=" ")
 
     cells, market = file(f"cells.tsv.{scalar}"), file(f"{scalar}.mtx")
     matrix = scipy.io.mmread(market, spmatrix=False).tocsr().astype(dtype)

@@ -35,8 +35,10 @@ inline bool underflows(std::string_view number) {
 
 /// Reads the number that `text` starts with, and returns its length, or 0.
 template <Number T>
-[[gnu::always_inline]] inline std::size_t parse_leading_number(std::string_view text, T& value, [[maybe_unused]] int base = 10) {
-  const char* const first = text.data() + (text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
+[[gnu::always_inline]] inline std::size_t parse_leading_number(std::string_view text, T& value,
+                                                               [[maybe_unused]] int base = 10) {
+  const char* const first =
+      text.data() + (text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
   std::from_chars_result result{};
   if constexpr (std::integral<T>) {
     result = std::from_chars(first, text.data() + text.size(), value, base);

@@ -22,7 +22,8 @@ class TableNumbers {
 
   /// False if `cell` is no finite number.
   bool parse(std::string_view cell, const LineReader& lines, double& value) {
-    if (cell.empty() || parse_leading_number(cell, value) < cell.size()) return parse_in_any_form(cell, lines, value);
+    if (cell.empty() || parse_leading_number(cell, value) < cell.size())
+      return parse_in_any_form(cell, lines, value);
     if (!settled_ || mark_ != '.') note_mark('.', cell, lines);
     return true;
   }

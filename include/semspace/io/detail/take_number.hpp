@@ -23,7 +23,8 @@ struct Decimals {
 /// The digits, up to eight, that the bytes of `word` start with, without a branch on their number.
 [[gnu::always_inline]] inline Decimals leading_decimals(std::uint64_t word) {
   const std::uint64_t bytes = word ^ 0x3030303030303030U;
-  const std::uint64_t others = ((bytes | (bytes + 0x7676767676767676U)) >> 7U) & 0x0101010101010101U;
+  const std::uint64_t others =
+      ((bytes | (bytes + 0x7676767676767676U)) >> 7U) & 0x0101010101010101U;
   const std::uint64_t digits = bytes & ((others & -others) - 1);
   const std::uint64_t pairs = (digits * (1 + (10U << 8U)) >> 8U) & 0x00ff00ff00ff00ffU;
   const std::uint64_t fours = (pairs * (1 + (100U << 16U)) >> 16U) & 0x0000ffff0000ffffU;
@@ -44,10 +45,12 @@ template <Real Float>
     second = leading_decimals(load_word<std::uint64_t>(text + 10) & -(first.length / 8));
   }
   const std::uint64_t digits =
-      (static_cast<std::uint64_t>(text[0] - '0') * 100'000'000 + first.value) * 100'000'000 + second.value;
+      (static_cast<std::uint64_t>(text[0] - '0') * 100'000'000 + first.value) * 100'000'000 +
+      second.value;
   constexpr bool is_float = std::same_as<Float, float>;
   // A quotient of exact doubles is correctly rounded (Clinger 1990). The product is within four
-  // units of a double's last place, which decides a float unless it is that near the midpoint of two.
+  // units of a double's last place, which decides a float unless it is that near the midpoint of
+  // two.
   const auto bits = std::bit_cast<std::uint64_t>(
       is_float ? static_cast<double>(static_cast<std::int64_t>(digits)) * 1e-16
                : static_cast<double>(static_cast<std::int64_t>(digits / 10)) / 1e15);
