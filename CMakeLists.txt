@@ -2,15 +2,15 @@ cmake_minimum_required(VERSION 3.25)
 project(semspace VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Semantic vector spaces: labelled SVD, word vectors, hypervectors, Poincare embeddings")
 
-option(SEMSPACE_OPENMP "Use OpenMP where the compiler has it" ON)
+option(SEMSPACE_OPENMP "Off makes every call run on one thread" ON)
 option(SEMSPACE_MPI "Find MPI and define semspace::mpi" OFF)
 option(SEMSPACE_BUILD_TESTS "Build the tests" OFF)
 option(SEMSPACE_BUILD_EXAMPLES "Build the example programs" OFF)
 option(SEMSPACE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(SEMSPACE_INSTALL "Take part in cmake --install" ${PROJECT_IS_TOP_LEVEL})
 
-include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/dependencies.cmake)
 semspace_define_targets(${PROJECT_SOURCE_DIR}/include)
 if(SEMSPACE_MPI)
   semspace_add_mpi(REQUIRED)

@@ -11,14 +11,16 @@ from pathlib import Path
 ROOT = Path("include/semspace")
 HEADERS = sorted(str(path.relative_to(ROOT)) for path in ROOT.rglob("*.hpp"))
 COMPILERS = {"g++": ".gch", "clang++-19": ".pch"}
-FLAGS = "-std=c++20 -fopenmp -Wall -Wextra -Wpedantic -Wshadow -Werror -Iinclude".split()
+FLAGS = "-std=c++20 -Wall -Wextra -Wpedantic -Wshadow -Werror -Iinclude".split()
 FLAGS += ["-isystem", "/usr/include/eigen3", "-DOMPI_SKIP_MPICXX"]
 for flag in subprocess.getoutput("pkg-config --silence-errors --cflags-only-I mpi-c").split():
     FLAGS += ["-isystem", flag[2:]]
 
-LAYERS = ["core", "matrix", "svd network hierarchy", "space", "reasoning text vsa poincare",
+LAYERS = ["core", "kernels", "matrix", "svd network hierarchy", "space", "reasoning text vsa poincare",
           "io plot mpi", "semspace.hpp"]
-OPT_IN = ("io/gzip.hpp", "text/prose.hpp", "svd/precompiled.hpp", "mpi/")
+OPT_IN = ("io/gzip.hpp", "text/prose.hpp", "text/stem.hpp", "svd/precompiled.hpp", "mpi/")
+VECTOR_CODE = re.compile(r"\b(dispatch\(|Pack<|Isa\b|InstructionSet|AVX|Avx|SSE|NEON|_mm\d*_|gnu::target|"
+                         r"vector_size|__builtin_(ia32|shuffle|convertvector))|intrin\.h")
 
 # Most of the time goes on reading the same headers again. So each header is compiled on top of the
 # largest of these that it includes anyway, which cannot hide a missing include.
@@ -28,9 +30,18 @@ PRECOMPILED = ["core/label_index.hpp", "core/line_reader.hpp", "matrix/storage.h
 
 
 @functools.cache
+def text(header):
+    return (ROOT / header).read_text(encoding="utf-8")
+
+
+def uses_spectra(header):
+    return "#include <Spectra/" in text(header)
+
+
+@functools.cache
 def includes(header):
     """The project's headers that `header` includes, directly or not."""
-    direct = re.findall(r"^#include <semspace/(.+)>", (ROOT / header).read_text(), re.MULTILINE)
+    direct = re.findall(r"^#include <semspace/(.+)>", text(header), re.MULTILINE)
     return frozenset(direct).union(*map(includes, direct))
 
 
@@ -47,9 +58,14 @@ def structure_faults():
         for other in sorted(includes(header)):
             if folder(other) != folder(header) and layer(other) >= layer(header):
                 yield f"{header} includes {other}, which is not in a layer above it"
-        if folder(header) in ("vsa", "poincare") and "svd/detail/remainder.hpp" in includes(header):
+        if folder(header) in ("vsa", "poincare") and any(map(uses_spectra, includes(header))):
             yield f"{header} includes Spectra"
-        if header != "semspace.hpp" and "/detail/" not in header:
+        if folder(header) == "kernels":
+            if "core/label.hpp" in includes(header):
+                yield f"{header} knows about labels"
+        elif mention := VECTOR_CODE.search(text(header)):
+            yield f"{header} has {mention[0]}, but vector instructions belong in kernels/"
+        elif header != "semspace.hpp" and "/detail/" not in header:
             if header.startswith(OPT_IN) == (header in includes("semspace.hpp")):
                 yield f"semspace.hpp should include {header} unless it is opt-in"
 

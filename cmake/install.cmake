@@ -9,7 +9,7 @@ install(FILES LICENSE TYPE DOC)
 set(bundled_dir ${CMAKE_INSTALL_INCLUDEDIR}/semspace/third_party)
 set(pkg_config_requires eigen3)
 if(eigen_SOURCE_DIR)
-  install(DIRECTORY ${eigen_SOURCE_DIR}/Eigen DESTINATION ${bundled_dir})
+  install(DIRECTORY ${eigen_SOURCE_DIR}/Eigen ${eigen_SOURCE_DIR}/unsupported DESTINATION ${bundled_dir})
   set(pkg_config_requires "")
 endif()
 if(spectra_SOURCE_DIR)
@@ -23,11 +23,15 @@ write_basic_package_version_file(semspace-config-version.cmake COMPATIBILITY Sam
                                  ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/semspace-config.cmake
               ${PROJECT_BINARY_DIR}/semspace-config-version.cmake cmake/targets.cmake
+              cmake/svd_solver.cpp
         DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pkg_config_to_include ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(pkg_config_cflags "-I\${includedir}")
+if(NOT SEMSPACE_OPENMP)
+  string(APPEND pkg_config_cflags " -DSEMSPACE_NO_THREADS")
+endif()
 if(eigen_SOURCE_DIR OR spectra_SOURCE_DIR)
   string(APPEND pkg_config_cflags " -I\${includedir}/semspace/third_party")
 endif()

@@ -1,13 +1,13 @@
 # Settings for our own tests, examples and benchmarks. None of this reaches a user's project.
-if(NOT TARGET semspace::gzip OR NOT TARGET semspace::prose)
-  message(FATAL_ERROR "The tests and examples need zlib and utf8proc, with their headers")
+if(NOT TARGET semspace::gzip OR NOT TARGET semspace::prose OR NOT TARGET semspace::stem)
+  message(FATAL_ERROR "The tests and examples need zlib, utf8proc and libstemmer, with their headers")
 endif()
 set_target_properties(semspace::semspace PROPERTIES SYSTEM OFF) # we want our own warnings
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(SEMSPACE_WORDNET_DIR /usr/share/wordnet CACHE PATH "The folder of WordNet 3.0's data.noun")
 
 add_library(semspace_program INTERFACE)
-target_link_libraries(semspace_program INTERFACE semspace::gzip semspace::prose)
+target_link_libraries(semspace_program INTERFACE semspace::gzip semspace::prose semspace::stem)
 target_compile_options(semspace_program INTERFACE -Wall -Wextra -Wpedantic -Wshadow)
 target_compile_definitions(semspace_program INTERFACE
   SEMSPACE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SEMSPACE_WORDNET_DIR="${SEMSPACE_WORDNET_DIR}")

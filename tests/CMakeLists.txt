@@ -40,6 +40,7 @@ foreach(folder IN LISTS folders)
   endforeach()
 endforeach()
 
+add_test(NAME threads.fork COMMAND test_threads [fork])
 if(LINUX)
   add_test(NAME threads.alone COMMAND test_threads [alone])
 endif()

@@ -33,7 +33,7 @@ function(add_mpi_test name ranks)
                    --mca pml ob1 --mca btl self,vader --mca mpi_yield_when_idle 1
                    $<TARGET_FILE:test_mpi> ${ARGN})
   set_tests_properties(mpi.${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 120 ENVIRONMENT
-    "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive")
+    "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMP_NUM_THREADS=1")
 endfunction()
 
 foreach(ranks 1 2 3)

@@ -131,7 +131,7 @@ TEST_CASE("Small queries start no threads", "[.alone]") {
   std::ignore = ball.likely_ancestors(9, 3);
   CHECK(threads() == before);
 
-#ifdef _OPENMP
+#ifndef SEMSPACE_NO_THREADS
   std::ignore = scattered_vectors(50'000, 50).nearest(1, 10, {.threads = 2});
   CHECK(threads() > before);
 #endif

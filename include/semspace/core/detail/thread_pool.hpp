@@ -21,6 +21,8 @@
 #include <unsupported/Eigen/CXX11/ThreadPool>
 #endif
 
+static_assert(EIGEN_VERSION_AT_LEAST(3, 4, 0), "semspace needs Eigen 3.4 or later");
+
 namespace semspace::detail {
 
 /// The cores that this process may run on.
