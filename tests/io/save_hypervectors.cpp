@@ -32,6 +32,11 @@ TEST_CASE("Encoders, and a classifier with its encoder, answer the same after lo
                ss::ChannelEncoder({hours, hours, ss::LevelEncoder(101, {.levels = 5})}, 4),
                [](const auto& e) { return e.encode({1, 13, 0.5}).components(); });
 
+  const ss::LevelEncoder unit(101, {.levels = 5});
+  check_saving("level_encoder_without_range", unit, [](const auto& e) { return e.options(); });
+  const auto released = project_file("tests/io/saved/channel_encoder.semspace");
+  CHECK(ss::load<ss::ChannelEncoder>(released).channels().at(2).level(7) == 4);
+
   ss::ItemMemory<int> digits(101, 5);
   for (const int digit : {0, 1, 2}) digits.add(digit);
   const ss::NgramEncoder<int> pairs(digits, 2);

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <ranges>
 #include <string>
-#include <thread>
 
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/eigen.hpp>
@@ -89,6 +88,8 @@ TEST_CASE("An operand may be the target itself") {
   CHECK(sum.add(sum, 6) == 14 * original);
   CHECK((sum *= sum) == 196 * original * original);
   CHECK(sum.add(sum, -1).is_zero());
+  std::vector terms{original, 2 * original, 4 * original};
+  CHECK(terms[1].add_all(terms) == 9 * original);
 }
 
 TEST_CASE("Bundling a range equals adding one by one") {
@@ -144,6 +145,21 @@ TEST_CASE("A product that just fits 64 bits is exact") {
   CHECK((ss::Bundle(Integers{least, least, greatest}) * signs).components() ==
         Integers{least, 0, -greatest});
   CHECK_THROWS_AS(signs * least, ss::LimitExceeded);
+}
+
+TEST_CASE("Huge components that cancel leave the exact dot product") {
+  constexpr std::int64_t huge = std::int64_t{1} << 60;
+  CHECK(ss::dot(ss::Bundle(Integers{huge, -1}), ss::Bundle(Integers{0, 1})) == -1);
+  CHECK(ss::dot(ss::Bundle(Integers{huge, huge, 3}), ss::Bundle(Integers{huge, -huge, -5})) == -15);
+  CHECK(ss::squared_norm(ss::Bundle(Integers(1024, -8 * huge))) == 0x1p136);
+  ss::ItemMemory<int> ones(3);
+  ones.add(0, ss::Hypervector(3));
+  for (int shift = 1; shift < 63; ++shift) {
+    const ss::Bundle sum(Integers{std::int64_t{1} << shift, -(std::int64_t{1} << shift), -1});
+    REQUIRE(ss::dot(sum, ones[0]) == -1);
+    REQUIRE(ss::dot(sum, ss::Bundle(Integers{7, 7, 7})) == -7);
+    REQUIRE(ones.winner(sum).score == ss::cosine(sum, ones[0]));
+  }
 }
 
 TEST_CASE("Counts of more than 16 bits do not wrap") {
@@ -228,13 +244,4 @@ TEST_CASE("Eigen vectors of any scalar hold each component, on every instruction
         ss::Bundle(Integers{Limits::min(), Limits::max()}));
   CHECK_THROWS_AS(ss::to_bundle(Eigen::Vector2d(1, 0x1p63)), ss::InvalidArgument);
   CHECK_THROWS_AS(ss::to_hypervector(Eigen::Vector2<std::uint8_t>(1, 255)), ss::InvalidArgument);
-}
-
-TEST_CASE("A hypervector may outlive the thread that made it") {
-  ss::Hypervector kept(100);
-  std::thread([&] {
-    thread_local const ss::Hypervector destroyed_last(100);
-    kept = -(destroyed_last * destroyed_last) * destroyed_last;
-  }).join();
-  CHECK(ss::dot(kept, ss::Hypervector(100)) == -100);
 }

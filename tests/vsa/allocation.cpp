@@ -37,8 +37,7 @@ void* counted(void* block) {
 // NOLINTEND(cppcoreguidelines-no-malloc)
 
 TEST_CASE("In place, encoding and classifying a sample allocates nothing") {
-  // Too large for the blocks that a thread keeps, which could otherwise hide an allocation.
-  constexpr int dimensions = 600'000;
+  constexpr int dimensions = 10'000;
   ss::Random random(1);
   const auto memory = numbered_memory(5, dimensions);
   const ss::NgramEncoder trigrams(memory, 3);

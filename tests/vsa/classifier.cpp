@@ -74,3 +74,35 @@ TEST_CASE("Retraining moves a boundary that the class means put in the wrong pla
   CHECK(classifier.retrain(2, encoder.encode(50)));
   CHECK(classifier.labels().contains(2));
 }
+
+TEST_CASE("A classifier may be given its own prototypes and labels") {
+  const auto v = numbered_memory(2, 1000);
+  ss::Classifier<> classifier(1000);
+  classifier.learn("a", v[0]);
+  for (const char* label : {"b", "c", "d", "e"})
+    classifier.learn(label, classifier.prototypes()[0]);
+  CHECK(classifier.prototypes() == std::vector<ss::Bundle>(5, v[0]));
+  classifier.learn(classifier.labels()[0], classifier.prototypes()[0], 2);
+  CHECK(classifier.prototypes()[0] == 3 * v[0]);
+
+  ss::Classifier<> two(1000, {"a", "b"}, {v[0], v[1]});
+  CHECK(two.retrain("a", two.prototypes()[0], {.margin = 2}));
+  CHECK(two.prototypes() == std::vector{2 * v[0], v[1] - v[0]});
+}
+
+TEST_CASE("A sample that overflows adds no class") {
+  ss::Classifier<> classifier(2);
+  CHECK_THROWS_AS(classifier.learn("a", ss::Bundle(Integers{1LL << 60, 0}), 99), ss::LimitExceeded);
+  CHECK(classifier.labels().empty());
+  CHECK(classifier.prototypes().empty());
+}
+
+TEST_CASE("Classes are searched with a filter, and in batches") {
+  const auto v = numbered_memory(3, 1000);
+  const ss::Classifier<int> classifier(1000, v.labels(), {v[0], v[1], v[2]});
+  const std::vector samples{3 * v[0] + v[1], 3 * v[2] + v[1]};
+  CHECK(classifier.nearest_each(samples) ==
+        std::vector{classifier.nearest(samples[0]), classifier.nearest(samples[1])});
+  const auto others = classifier.nearest(samples[0], 5, {.filter = [](int c) { return c != 0; }});
+  CHECK(labels_of(others) == std::vector{1, 2});
+}

@@ -76,3 +76,14 @@ TEST_CASE("Channels form one record that keeps them apart") {
   CHECK_THROWS_AS(ss::ChannelEncoder({ss::LevelEncoder(1000), ss::LevelEncoder(999)}),
                   ss::InvalidArgument);
 }
+
+TEST_CASE("A value past an end that was not given is refused") {
+  const ss::LevelEncoder unit(1000);
+  CHECK(unit.level(1) == 100);
+  CHECK_THROWS_WITH(unit.encode(16), mentions("16 is outside the range 0 to 1"));
+  CHECK_THROWS_AS(ss::ChannelEncoder(2, unit).encode({0.5, -0.1}), ss::InvalidArgument);
+  CHECK_THROWS_AS(ss::LevelEncoder(1000, {.circular = true}).encode(90), ss::InvalidArgument);
+  CHECK_THROWS_AS(ss::LevelEncoder(1000, {.high = 9}).encode(-1), ss::InvalidArgument);
+  CHECK(ss::LevelEncoder(1000, {.high = 9}).level(10) == 100);
+  CHECK(ss::LevelEncoder(1000, {.low = 0, .high = 1}).level(-1) == 0);
+}

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include <semspace/vsa/item_memory.hpp>
 
@@ -140,4 +141,18 @@ TEST_CASE("Searches refuse what they cannot answer") {
   CHECK(memory.nearest(query, 0).empty());
   CHECK(memory.nearest(query, 10).size() == 3);
   CHECK(memory.winners(std::vector<ss::Bundle>()).empty());
+}
+
+TEST_CASE("A memory takes the options of every search, and its matches print") {
+  const auto memory = numbered_memory(500, 1000);
+  const ss::Bundle sum = 3 * memory[7] + 2 * memory[400] + memory[9];
+  const ss::SearchOptions<int> odd{.filter = [](int label) { return label % 2 == 1; }};
+  CHECK(labels_of(memory.nearest(sum, 2, odd)) == std::vector{7, 9});
+  CHECK(labels_of(memory.nearest(sum, 9, {.min_score = 0.2, .max_score = 0.7})) ==
+        std::vector{400, 9});
+  CHECK(labels_of(memory.nearest(memory[7], 9, {.min_score = 1})) == std::vector{7});
+  CHECK(memory.nearest(sum) == memory.nearest(sum, 10, {.threads = 1}));
+  CHECK(memory.nearest(sum, 1) == memory.nearest(sum, 1, {.false_alarm = 0.1}));
+  CHECK(memory.nearest_each(std::vector{sum, sum}, 2, odd)[1] == memory.nearest(sum, 2, odd));
+  CHECK((std::ostringstream() << memory.nearest(memory[7], 1)).str() == "7  1\n");
 }

@@ -7,7 +7,6 @@
 #include <ranges>
 
 #include <semspace/core/detail/hash.hpp>
-#include <semspace/core/detail/ziggurat.hpp>
 #include <semspace/core/types.hpp>
 
 namespace semspace {
@@ -38,19 +37,13 @@ class Random {
   /// Uniform over [0, 1).
   constexpr double uniform() noexcept { return static_cast<double>((*this)() >> 11U) * 0x1p-53; }
 
-  /// Mean 0 and variance 1, by the ziggurat method.
+  /// Mean 0 and variance 1, by Marsaglia's polar method.
   double normal() noexcept {
-    using detail::Ziggurat;
-    static const Ziggurat stack;
     while (true) {
-      const result_type bits = (*this)();
-      const result_type layer = bits % Ziggurat::layers;
-      const auto across = static_cast<double>(static_cast<std::int64_t>(bits) >> 11U) * 0x1p-52;
-      const double x = across * stack.width[layer];
-      if (std::abs(x) < stack.width[layer + 1]) return x;
-      if (layer == 0) return std::copysign(normal_beyond(Ziggurat::tail_start), x);
-      const double y = std::lerp(stack.height[layer], stack.height[layer + 1], uniform());
-      if (y < Ziggurat::bell(x)) return x;
+      const double x = 2 * uniform() - 1;
+      const double y = 2 * uniform() - 1;
+      const double square = x * x + y * y;
+      if (square > 0 && square < 1) return x * std::sqrt(-2 * std::log(square) / square);
     }
   }
 
@@ -64,14 +57,6 @@ class Random {
   }
 
  private:
-  /// A normal number, given that it is above `start`.
-  double normal_beyond(double start) noexcept {
-    while (true) {
-      const double x = std::sqrt(start * start - 2 * std::log(1 - uniform()));
-      if (uniform() * x < start) return x;
-    }
-  }
-
   std::uint64_t state_;
 };
 

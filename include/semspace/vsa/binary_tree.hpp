@@ -27,8 +27,8 @@ class BinaryTree {
   BinaryTree(Leaf label) : nodes_{Label(std::move(label))} {}
 
   BinaryTree(const BinaryTree& left, const BinaryTree& right) : nodes_(1) {
-    nodes_.insert(nodes_.end(), left.nodes_.begin(), left.nodes_.end());
-    nodes_.insert(nodes_.end(), right.nodes_.begin(), right.nodes_.end());
+    nodes_.insert(nodes_.end(), left.nodes().begin(), left.nodes().end());
+    nodes_.insert(nodes_.end(), right.nodes().begin(), right.nodes().end());
   }
 
   /// Throws `InvalidArgument` unless the nodes are exactly one tree.
@@ -40,12 +40,16 @@ class BinaryTree {
     return tree;
   }
 
-  [[nodiscard]] const Nodes& nodes() const noexcept { return nodes_; }
+  [[nodiscard]] const Nodes& nodes() const {
+    if (nodes_.empty()) throw InvalidArgument("a tree was used after it was moved from");
+    return nodes_;
+  }
+
   [[nodiscard]] bool is_leaf() const noexcept { return nodes_.size() == 1; }
 
   /// Throws `InvalidArgument` on a branch, as `left` and `right` do on a leaf.
   [[nodiscard]] const Label& label() const {
-    if (const auto& root = nodes_.front()) return *root;
+    if (const auto& root = nodes().front()) return *root;
     throw InvalidArgument("only a leaf has a label");
   }
 
@@ -86,7 +90,8 @@ class BinaryTree {
 
   [[nodiscard]] BinaryTree subtree(Index first) const {
     if (is_leaf()) throw InvalidArgument("a leaf has no subtrees");
-    return from_nodes({nodes_.begin() + first, nodes_.begin() + end_of(first)});
+    const auto start = nodes().begin();
+    return from_nodes({start + first, start + end_of(first)});
   }
 
   Nodes nodes_;

@@ -12,11 +12,10 @@
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/vsa/detail/multiply.hpp>
+#include <semspace/kernels/bit_transpose.hpp>
+#include <semspace/vsa/detail/accumulator.hpp>
 #include <semspace/vsa/detail/planes.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>
-#include <semspace/vsa/detail/tally.hpp>
-#include <semspace/vsa/detail/transpose.hpp>
 #include <semspace/vsa/hypervector.hpp>
 
 namespace semspace {
@@ -25,6 +24,11 @@ class Bundle;
 
 template <class Vector>
 concept AnyHypervector = std::same_as<Vector, Hypervector> || std::same_as<Vector, Bundle>;
+
+/// Queries side by side in memory, such as a `std::vector<Hypervector>`.
+template <class Range>
+concept HypervectorBatch =
+    std::ranges::contiguous_range<Range> && AnyHypervector<std::ranges::range_value_t<Range>>;
 
 namespace detail {
 
@@ -106,14 +110,16 @@ class Bundle {
     if constexpr (std::ranges::forward_range<Range> &&
                   std::is_lvalue_reference_v<std::ranges::range_reference_t<Range>> &&
                   std::same_as<std::ranges::range_value_t<Range>, Hypervector>) {
-      detail::bits::Tally tally(planes_);
+      detail::bits::Accumulator accumulator(planes_);
       for (const Hypervector& vector : vectors) {
         detail::bits::require_same_dimensions(dimensions(), vector.dimensions());
-        tally.add(storage_of(vector)[0]);
+        accumulator.add(storage_of(vector)[0]);
       }
-      tally.flush();
+      accumulator.flush();
     } else {
-      for (const auto& vector : std::forward<Range>(vectors)) *this += vector;
+      Bundle total(detail::bits::RowBuffer(dimensions(), 0));  // The range may hold this bundle.
+      for (const auto& vector : std::forward<Range>(vectors)) total += vector;
+      *this += total;
     }
     return *this;
   }
@@ -163,10 +169,6 @@ inline Bundle empty_code(int dimensions) { return Bundle(bits::RowBuffer(dimensi
 template <AnyHypervector Vector>
 Bundle operator+(const Bundle& a, const Vector& b) {
   return Bundle(detail::bits::sum_of(storage_of(a).rows(), detail::term_of(b)));
-}
-
-inline Bundle operator+(const Hypervector& a, const Hypervector& b) {
-  return Bundle(detail::bits::planes_of_sign_sum(storage_of(a).rows(), storage_of(b).rows()));
 }
 
 template <AnyHypervector Vector>

@@ -10,8 +10,8 @@
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/detail/accumulator.hpp>
 #include <semspace/vsa/detail/streams.hpp>
-#include <semspace/vsa/detail/tally.hpp>
 #include <semspace/vsa/level_encoder.hpp>
 
 namespace semspace {
@@ -29,7 +29,7 @@ class ChannelEncoder {
   explicit ChannelEncoder(std::vector<LevelEncoder> channels, std::uint64_t seed = 0)
       : channels_(std::move(channels)), seed_(seed) {
     detail::require_at_least("the number of channels", size(), 1);
-    Random random = detail::random_for(detail::Draw::channel_keys, seed);
+    Random random = detail::random_for(detail::RandomStream::channel_keys, seed);
     keys_.reserve(channels_.size());
     for (const LevelEncoder& channel : channels_) {
       detail::bits::require_same_dimensions(dimensions(), channel.dimensions());
@@ -41,7 +41,11 @@ class ChannelEncoder {
   ChannelEncoder(int channels, const LevelEncoder& levels, std::uint64_t seed = 0)
       : ChannelEncoder(repeat(levels, channels), seed) {}
 
-  [[nodiscard]] int dimensions() const noexcept { return channels_.front().dimensions(); }
+  [[nodiscard]] int dimensions() const {
+    if (channels_.empty()) detail::bits::throw_moved_from();
+    return channels_.front().dimensions();
+  }
+
   [[nodiscard]] Index size() const noexcept { return std::ssize(channels_); }
   [[nodiscard]] const std::vector<LevelEncoder>& channels() const noexcept { return channels_; }
   [[nodiscard]] std::uint64_t seed() const noexcept { return seed_; }
@@ -60,13 +64,13 @@ class ChannelEncoder {
     detail::bits::require_same_dimensions(dimensions(), out.dimensions());
     detail::require_count("values", std::ranges::ssize(values), size());
     out.clear();
-    detail::bits::Tally tally(storage_of(out), 2);
+    detail::bits::Accumulator accumulator(storage_of(out), 2);
     for (Index c = 0; const auto& value : values) {
       const Index level = channels_[c].level(static_cast<double>(value));
-      tally.add_product(storage_of(keys_[c])[0], storage_of(channels_[c])[level]);
+      accumulator.add_product(storage_of(keys_[c])[0], storage_of(channels_[c])[level]);
       ++c;
     }
-    tally.flush();
+    accumulator.flush();
   }
 
   /// An estimate of each channel's value. Neighbouring levels differ in few components, so it reads
@@ -75,13 +79,13 @@ class ChannelEncoder {
     constexpr int max_sweeps = 30;
     std::vector<double> values(channels_.size());
     for (Index c = 0; c < size(); ++c) values[c] = channels_[c].decode(code * keys_[c]);
-    Bundle rest = code - encode(values);
-    for (int sweep = 0; sweep < max_sweeps && !rest.is_zero(); ++sweep) {
+    Bundle residual = code - encode(values);
+    for (int sweep = 0; sweep < max_sweeps && !residual.is_zero(); ++sweep) {
       const std::vector<double> before = values;
       for (Index c = 0; c < size(); ++c) {
-        rest += keys_[c] * channels_[c].encode(values[c]);
-        values[c] = channels_[c].decode(rest * keys_[c]);
-        rest -= keys_[c] * channels_[c].encode(values[c]);
+        residual += keys_[c] * channels_[c].encode(values[c]);
+        values[c] = channels_[c].decode(residual * keys_[c]);
+        residual -= keys_[c] * channels_[c].encode(values[c]);
       }
       if (values == before) break;
     }

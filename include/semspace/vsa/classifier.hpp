@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <optional>
+#include <ranges>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,6 +14,7 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/ranking.hpp>
+#include <semspace/core/search.hpp>
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/match.hpp>
 #include <semspace/vsa/similarity.hpp>
@@ -64,7 +68,9 @@ class Classifier {
   template <AnyHypervector Sample, std::integral Weight = int>
   void learn(LabelView<Label> label, const Sample& sample, Weight weight = 1) {
     detail::bits::require_same_dimensions(dimensions_, sample.dimensions());
-    add_to(class_of(label), sample, weight);
+    if (const auto position = labels_.find(label)) return add_to(*position, sample, weight);
+    Bundle prototype(dimensions_);  // Filled first, because the sample may be another prototype.
+    add_class(label, std::move(prototype.add(sample, weight)));
   }
 
   /// The perceptron's step, for a sample that may have been learnt already: if another class is
@@ -78,6 +84,11 @@ class Classifier {
     if (!labels_.contains(label)) {
       learn(label, sample, options.weight);
       return true;
+    }
+    if constexpr (std::same_as<Sample, Bundle>) {
+      const auto is_sample = [&](const Bundle& prototype) { return &prototype == &sample; };
+      if (std::ranges::any_of(prototypes_, is_sample))
+        return retrain(label, Bundle(sample), options);
     }
     const Index own = labels_.position(label);
     const auto [best, second] = best_two(sample);
@@ -95,7 +106,8 @@ class Classifier {
                                                      const RejectionOptions& options = {}) const {
     const auto found = classify_position(sample, options);
     if (!found) return std::nullopt;
-    return match(*found, chance(options.false_alarm));
+    return detail::match_of(labels_[found->label], found->score, dimensions_,
+                            chance(options.false_alarm));
   }
 
   /// As `classify`, with the class as a position in `labels()`. It never allocates.
@@ -114,28 +126,54 @@ class Classifier {
 
   /// The n classes with the highest cosines, best first, with none rejected.
   template <AnyHypervector Sample>
-  [[nodiscard]] std::vector<Match<Label>> nearest(const Sample& sample, Index n) const {
-    const double least_sigmas = chance(default_false_alarm);
-    TopN best(n);
-    score_classes(sample, [&](Index position, double score) { best.offer(position, score); });
-    std::vector<Match<Label>> matches;
-    for (const auto& entry : std::move(best).ranked())
-      matches.push_back(match(entry, least_sigmas));
-    return matches;
+  [[nodiscard]] std::vector<Match<Label>> nearest(const Sample& sample, Index n = 10,
+                                                  const SearchOptions<Label>& options = {}) const {
+    return std::move(nearest_each(std::span(&sample, 1), n, options).front());
+  }
+
+  /// `nearest` for each sample.
+  template <HypervectorBatch Samples>
+  [[nodiscard]] std::vector<std::vector<Match<Label>>> nearest_each(
+      const Samples& samples, Index n = 10, const SearchOptions<Label>& options = {}) const {
+    const auto sample_at = [&](Index i) -> const auto& { return std::ranges::data(samples)[i]; };
+    return search_classes(*this, std::ranges::ssize(samples), sample_at, n, options);
+  }
+
+  /// For the library: `nearest_each` of samples that are made as the threads need them.
+  template <std::invocable<Index> SampleAt>
+  friend std::vector<std::vector<Match<Label>>> search_classes(
+      const Classifier& classifier, Index samples, const SampleAt& sample_at, Index n,
+      const SearchOptions<Label>& options) {
+    return classifier.search(samples, sample_at, n, options);
   }
 
  private:
-  Index class_of(LabelView<Label> label) {
-    if (const auto found = labels_.find(label)) return *found;
-    // Sized first, so that a failure leaves no label without a prototype.
-    if (std::ssize(prototypes_) == labels_.size()) prototypes_.emplace_back(dimensions_);
-    squared_norms_.resize(labels_.size() + 1);
-    return labels_.add(label);
+  template <std::invocable<Index> SampleAt>
+  [[nodiscard]] std::vector<std::vector<Match<Label>>> search(
+      Index samples, const SampleAt& sample_at, Index n,
+      const SearchOptions<Label>& options) const {
+    const double least_sigmas = chance(default_false_alarm);
+    const detail::SearchTask task{
+        .queries = samples,
+        .cost = detail::bits::scan_cost(prototypes_.front(), labels_.size()),
+        .row_grain = labels_.size()};
+    const auto scan = [&](Index first, detail::Share /*every class*/,
+                          std::span<detail::Collector> best) {
+      for (Index i = 0; i < std::ssize(best); ++i)
+        score_classes(sample_at(first + i),
+                      [&](Index c, double score) { best[i].offer(c, score); });
+    };
+    return detail::matches_of(detail::search_each(labels_, task, n, options, scan), dimensions_,
+                              least_sigmas);
   }
 
-  template <AnyHypervector Sample, std::integral Weight>
-  void add_to(Index position, const Sample& sample, Weight weight) {
-    squared_norms_[position] = squared_norm(prototypes_[position].add(sample, weight));
+  void add_class(LabelView<Label> label, Bundle prototype) {
+    // The label comes last, so that a failure leaves none without a prototype.
+    prototypes_.resize(labels_.size() + 1, detail::empty_code(dimensions_));
+    squared_norms_.resize(labels_.size() + 1);
+    squared_norms_.back() = squared_norm(prototype);
+    prototypes_.back() = std::move(prototype);
+    labels_.add(label);
   }
 
   template <AnyHypervector Sample, std::invocable<Index, double> Take>
@@ -147,6 +185,11 @@ class Classifier {
       const double product = probe.dot(storage_of(prototypes_[c]).rows());
       take(c, detail::cosine_from(product, sample_norm, squared_norms_[c]));
     }
+  }
+
+  template <AnyHypervector Sample, std::integral Weight>
+  void add_to(Index position, const Sample& sample, Weight weight) {
+    squared_norms_[position] = squared_norm(prototypes_[position].add(sample, weight));
   }
 
   /// With only one class, the second is at position -1.
@@ -164,10 +207,6 @@ class Classifier {
   [[nodiscard]] double chance(double false_alarm) const {
     if (labels_.empty()) throw InvalidArgument("the classifier has learnt no classes");
     return chance_level(static_cast<double>(labels_.size()), false_alarm);
-  }
-
-  [[nodiscard]] Match<Label> match(Scored<Index> entry, double least_sigmas) const {
-    return detail::match_of(labels_[entry.label], entry.score, dimensions_, least_sigmas);
   }
 
   int dimensions_;

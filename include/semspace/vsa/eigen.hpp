@@ -4,18 +4,18 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
-#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
+#include <semspace/kernels/bit_transpose.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/transpose.hpp>
 #include <semspace/vsa/hypervector.hpp>
 
 namespace semspace {
@@ -32,26 +32,8 @@ bool is_int64(Number value) {
   if constexpr (std::integral<Number>) {
     return std::in_range<std::int64_t>(+value);
   } else {
-    // No branch, cast or call, so that it vectorises. From `whole` on there are no fractions.
-    constexpr Number whole = 1 / std::numeric_limits<Number>::epsilon();
-    const Number size = std::abs(value);
-    return (int{size < Number{0x1p63}} &
-            (int{size >= whole} | int{(size + whole) - whole == size})) != 0;
+    return std::abs(value) < Number{0x1p63} && std::trunc(value) == value;
   }
-}
-
-template <class Scalar>
-using ColumnView = Eigen::Ref<const Eigen::VectorX<Scalar>>;
-
-/// Returns -1 where a value is negative, and +1 elsewhere. Throws unless all are `valid`.
-template <class Scalar, std::predicate<Scalar> Valid>
-Hypervector checked_signs(const ColumnView<Scalar>& values, Valid valid, std::string_view wanted) {
-  Hypervector signs(bits::checked_dimensions(values.size()));
-  const Index bad = bits::row_where(
-      std::span(values.data(), values.size()), storage_of(signs)[0],
-      [](Scalar value) { return Scalar{} > value; }, valid);
-  if (bad < values.size()) throw_bad_component(bad, values[bad], wanted);
-  return signs;
 }
 
 }  // namespace detail
@@ -79,22 +61,28 @@ Eigen::VectorX<Scalar> to_eigen(const Bundle& vector) {
 template <class Values>
   requires(static_cast<bool>(Values::IsVectorAtCompileTime))
 Bundle to_bundle(const Eigen::DenseBase<Values>& values) {
-  using Scalar = typename Values::Scalar;
-  const detail::ColumnView<Scalar> column(values.derived().matrix());
-  detail::checked_signs<Scalar>(
-      column, [](Scalar value) { return detail::is_int64(value); }, "a whole number of 64 bits");
-  return Bundle(detail::bits::planes_of_integers(std::span(column.data(), column.size())));
+  std::vector<std::int64_t> components(detail::bits::checked_dimensions(values.size()));
+  for (Index i = 0; const auto value : values.eval()) {
+    if (!detail::is_int64(value))
+      detail::throw_bad_component(i, value, "a whole number of 64 bits");
+    components[i++] = static_cast<std::int64_t>(value);
+  }
+  return Bundle(components);
 }
 
 /// Throws `InvalidArgument` unless every value is +1 or -1.
 template <class Values>
   requires(static_cast<bool>(Values::IsVectorAtCompileTime))
 Hypervector to_hypervector(const Eigen::DenseBase<Values>& values) {
-  using Scalar = typename Values::Scalar;
-  const auto is_sign = [](Scalar value) {
-    return (value == 1) != (std::is_signed_v<Scalar> && value == static_cast<Scalar>(-1));
-  };
-  return detail::checked_signs<Scalar>(values.derived().matrix(), is_sign, "+1 or -1");
+  Hypervector signs(detail::bits::checked_dimensions(values.size()));
+  detail::bits::Word* const words = storage_of(signs)[0];
+  for (Index i = 0; const auto value : values.eval()) {
+    const auto number = static_cast<double>(value);
+    if (std::abs(number) != 1) detail::throw_bad_component(i, value, "+1 or -1");
+    words[i / 64] |= detail::bits::Word{number < 0} << (i % 64);
+    ++i;
+  }
+  return signs;
 }
 
 }  // namespace semspace

@@ -8,6 +8,8 @@
 
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/decoding.hpp>
+#include <semspace/vsa/detail/decoder.hpp>
+#include <semspace/vsa/detail/lookup.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/similarity.hpp>
 
@@ -28,6 +30,33 @@ namespace detail {
 /// Holds the targets of one source.
 inline Slot graph_slot(bits::Rows nodes, Index source) {
   return {.candidates = nodes, .shift = 1, .key = hypervector_at(nodes, source)};
+}
+
+template <LabelType Label>
+Lookup graph_lookup(const ItemMemory<Label>& memory, const Bundle& code) {
+  const auto slot_at = [&](Index source) { return graph_slot(storage_of(memory).rows(), source); };
+  return {"graph", memory, code, memory.size(), slot_at};
+}
+
+template <LabelType Label>
+GraphEdges<Label> decode_edges(const ItemMemory<Label>& memory, const Bundle& code,
+                               DecoderBudget budget) {
+  require_decodable(memory, code);
+  budget.require_affordable(search_cost(code, memory.size(), memory.size() * memory.size()));
+  require_searchable("graph", memory.size(), memory.size());
+  std::vector<Slot> slots;
+  slots.reserve(memory.size());
+  for (Index source = 0; source < memory.size(); ++source)
+    slots.push_back(graph_slot(storage_of(memory).rows(), source));
+  GraphEdges<Label> edges;
+  std::vector<Index> sources;
+  for (const auto& [source, target] :
+       decode_slots("graph", memory, code, slots, Filling::subsets, budget)) {
+    sources.push_back(source);
+    edges.emplace_back(memory.labels()[source], memory.labels()[target]);
+  }
+  require_no_duplicates("graph", memory, sources);
+  return edges;
 }
 
 }  // namespace detail
@@ -56,55 +85,43 @@ Bundle encode_graph(const ItemMemory<Label>& memory,
 template <LabelType Label>
 GraphEdges<Label> decode_graph(const ItemMemory<Label>& memory, const Bundle& code,
                                const DecodeOptions& options = {}) {
-  detail::require_decodable(memory, code);
-  detail::require_searchable("graph", memory.size(), memory.size());
-  std::vector<detail::Slot> slots;
-  slots.reserve(memory.size());
-  for (Index source = 0; source < memory.size(); ++source)
-    slots.push_back(detail::graph_slot(storage_of(memory).rows(), source));
-  GraphEdges<Label> edges;
-  std::vector<Index> sources;
-  for (const auto& [source, target] :
-       detail::decode_slots("graph", memory, code, slots, detail::Filling::subsets, options)) {
-    sources.push_back(source);
-    edges.emplace_back(memory.labels()[source], memory.labels()[target]);
-  }
-  detail::require_no_twins("graph", memory, sources);
-  return edges;
+  return detail::decode_edges(memory, code, detail::DecoderBudget(options));
 }
 
 /// The targets of the edges from `source`, in the memory's order. One search settles it in a graph
-/// of up to about D / 200 edges, if the memory is `all_random`. Otherwise it falls back on
-/// `decode_graph`.
+/// of up to about D / 200 edges, if the memory is `all_random`. Otherwise see
+/// `DecodeOptions::decode_if_unsure`. Throws `UnknownLabel` and `DecodeError`.
 template <LabelType Label>
 std::vector<Label> graph_neighbors(const ItemMemory<Label>& memory, const Bundle& code,
                                    LabelView<Label> source, const DecodeOptions& options = {}) {
   const auto slot = detail::graph_slot(storage_of(memory).rows(), memory.labels().position(source));
-  const double code_norm = squared_norm(code);
+  detail::require_decodable(memory, code);
+  const detail::Lookup lookup = detail::graph_lookup(memory, code);
   std::vector<Label> targets;
   bool settled = true;
   detail::bits::scan_one(slot.read(code), slot.candidates, [&](Index target, double product) {
-    const auto present = detail::is_present(memory, product, code_norm);
+    const auto present = lookup.is_present(product);
     settled = settled && present.has_value();
     if (present.value_or(false)) targets.push_back(memory.labels()[target]);
   });
   if (settled) return targets;
   targets.clear();
-  for (auto& [from, to] : decode_graph(memory, code, options))
+  for (auto& [from, to] : detail::decode_edges(memory, code, lookup.budget(options)))
     if (from == source) targets.push_back(std::move(to));
   return targets;
 }
 
-/// One dot product where that settles it, as for `set_contains`; otherwise `decode_graph`.
+/// One dot product, with the limits and errors of `set_contains`.
 template <LabelType Label>
 bool graph_has_edge(const ItemMemory<Label>& memory, const Bundle& code, LabelView<Label> source,
                     LabelView<Label> target, const DecodeOptions& options = {}) {
   const auto slot = detail::graph_slot(storage_of(memory).rows(), memory.labels().position(source));
   const double product = dot(code, slot.term(memory.labels().position(target)));
-  if (const auto present = detail::is_present(memory, product, squared_norm(code))) return *present;
-  return std::ranges::any_of(decode_graph(memory, code, options), [&](const auto& edge) {
-    return edge.first == source && edge.second == target;
-  });
+  const detail::Lookup lookup = detail::graph_lookup(memory, code);
+  if (const auto present = lookup.is_present(product)) return *present;
+  const auto edges = detail::decode_edges(memory, code, lookup.budget(options));
+  return std::ranges::any_of(
+      edges, [&](const auto& edge) { return edge.first == source && edge.second == target; });
 }
 
 }  // namespace semspace

@@ -8,9 +8,10 @@
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/bit_logic.hpp>
+#include <semspace/kernels/bit_rows.hpp>
+#include <semspace/vsa/detail/dimensions.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>
-#include <semspace/vsa/detail/row_kernels.hpp>
-#include <semspace/vsa/detail/words.hpp>
 
 namespace semspace {
 

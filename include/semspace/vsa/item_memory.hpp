@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -16,8 +17,9 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/random.hpp>
+#include <semspace/core/search.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/cleanup.hpp>
+#include <semspace/vsa/detail/dot_products.hpp>
 #include <semspace/vsa/hypervector.hpp>
 #include <semspace/vsa/match.hpp>
 #include <semspace/vsa/permutation.hpp>
@@ -32,11 +34,6 @@ struct CleanupOptions {
   /// 0 for every core. Small searches start none.
   int threads = 0;
 };
-
-/// Queries side by side in memory, such as a `std::vector<Hypervector>`.
-template <class Range>
-concept HypervectorBatch =
-    std::ranges::contiguous_range<Range> && AnyHypervector<std::ranges::range_value_t<Range>>;
 
 /// Named hypervectors, and the search that cleans a noisy vector up to the nearest of them.
 ///
@@ -83,6 +80,7 @@ class ItemMemory {
     requires(has_bytes)
   {
     if (contains(label)) return (*this)[label];
+    if (dimensions() == 0) detail::bits::throw_moved_from();
     Random random = random_of(Label(label));
     Hypervector vector = Hypervector::random(dimensions(), random);
     assign(label, vector);
@@ -144,12 +142,34 @@ class ItemMemory {
 
   /// The n items with the highest cosines, best first. Ties go to the earlier label.
   template <AnyHypervector Query>
+  [[nodiscard]] std::vector<Match<Label>> nearest(const Query& query, Index n = 10,
+                                                  const SearchOptions<Label>& options = {}) const {
+    return std::move(nearest_each(std::span(&query, 1), n, options).front());
+  }
+
+  /// With a `false_alarm` of your own. A template, so that `{.threads = 1}` is not ambiguous.
+  template <AnyHypervector Query, std::same_as<CleanupOptions> Options = CleanupOptions>
   [[nodiscard]] std::vector<Match<Label>> nearest(const Query& query, Index n,
-                                                  const CleanupOptions& options = {}) const {
+                                                  const Options& options) const {
     return std::move(nearest(std::span(&query, 1), n, options).front());
   }
 
-  /// `winner` for each query. A batch reads the items once for many queries, so it is faster.
+  /// `nearest` for each query. A batch reads the items once for many queries, so it is faster.
+  template <HypervectorBatch Queries>
+  [[nodiscard]] std::vector<std::vector<Match<Label>>> nearest_each(
+      const Queries& queries, Index n = 10, const SearchOptions<Label>& options = {}) const {
+    return search<std::ranges::range_value_t<Queries>>(queries, n, options, default_false_alarm);
+  }
+
+  /// The same, with a `false_alarm` of your own.
+  template <HypervectorBatch Queries>
+  [[nodiscard]] std::vector<std::vector<Match<Label>>> nearest(
+      const Queries& queries, Index n, const CleanupOptions& options = {}) const {
+    return search<std::ranges::range_value_t<Queries>>(queries, n, {.threads = options.threads},
+                                                       options.false_alarm);
+  }
+
+  /// `winner` for each query.
   template <HypervectorBatch Queries>
   [[nodiscard]] std::vector<Match<Label>> winners(const Queries& queries,
                                                   const CleanupOptions& options = {}) const {
@@ -159,32 +179,46 @@ class ItemMemory {
     return result;
   }
 
-  /// `nearest` for each query.
-  template <HypervectorBatch Queries>
-  [[nodiscard]] std::vector<std::vector<Match<Label>>> nearest(
-      const Queries& queries, Index n, const CleanupOptions& options = {}) const {
-    if (empty()) throw InvalidArgument("the item memory is empty");
-    const double chance = chance_level(static_cast<double>(size()), options.false_alarm);
-    const std::span<const std::ranges::range_value_t<Queries>> batch(queries);
-    std::vector<TopN> best = detail::best_rows(batch, items_.rows(), n, options.threads);
-
-    std::vector<std::vector<Match<Label>>> result(batch.size());
-    for (Index query = 0; query < std::ssize(batch); ++query) {
-      const double query_norm = squared_norm(batch[query]);
-      for (const auto& [item, product] : std::move(best[query]).ranked()) {
-        const double score = detail::cosine_from(product, query_norm, dimensions());
-        result[query].push_back(detail::match_of(labels_[item], score, dimensions(), chance));
-      }
-    }
-    return result;
-  }
-
   /// For the library's kernels.
   friend const detail::bits::RowBuffer& storage_of(const ItemMemory& memory) {
     return memory.items_;
   }
 
  private:
+  template <AnyHypervector Query>
+  [[nodiscard]] std::vector<std::vector<Match<Label>>> search(std::span<const Query> queries,
+                                                              Index n,
+                                                              const SearchOptions<Label>& options,
+                                                              double false_alarm) const {
+    if (empty()) throw InvalidArgument("the item memory is empty");
+    const double chance = chance_level(static_cast<double>(size()), false_alarm);
+    detail::SearchTask task{.queries = std::ssize(queries), .row_grain = detail::bits::block_items};
+    std::vector<double> norm_products;
+    norm_products.reserve(queries.size());
+    for (const Query& query : queries) {
+      detail::bits::require_same_dimensions(dimensions(), query.dimensions());
+      task.cost = std::max(task.cost, detail::bits::scan_cost(query, size()));
+      norm_products.push_back(std::sqrt(std::max(squared_norm(query), 1.0) * dimensions()));
+    }
+    // Every query reads one piece of the items while it is in the second-level cache.
+    const Index piece = task.row_grain * (1 + 1024 / detail::bits::row_words(dimensions()));
+    const auto scan = [&](Index first_query, detail::Share rows,
+                          std::span<detail::Collector> best) {
+      const double* const norms = &norm_products[first_query];
+      for (Index first = rows.begin; first < rows.end; first += piece) {
+        detail::bits::scan(
+            queries.subspan(first_query, best.size()),
+            items_.rows().slice(first, std::min(piece, rows.end - first)),
+            [=](Index q, Index item, double product) {
+              best[q].offer(first + item, std::clamp(product / norms[q], -1.0, 1.0));
+            },
+            [=](Index q) { return best[q].threshold() * norms[q] - 1; });
+      }
+    };
+    return detail::matches_of(detail::search_each(labels_, task, n, options, scan), dimensions(),
+                              chance);
+  }
+
   [[nodiscard]] Random random_of(const Label& label) const {
     return Random(seed_, detail::hash_bytes(LabelTraits<Label>::bytes(label)));
   }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <numeric>
-#include <span>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -13,20 +13,24 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/cleanup.hpp>
+#include <semspace/vsa/detail/dot_products.hpp>
 #include <semspace/vsa/detail/streams.hpp>
 #include <semspace/vsa/hypervector.hpp>
 
 namespace semspace {
 
 struct LevelOptions {
-  double low = 0;
-  double high = 1;
+  /// A value past an end that you give is clamped to it. An end that you leave out is 0 or 1, and
+  /// a value past it is an error.
+  std::optional<double> low{};
+  std::optional<double> high{};
   /// Evenly spaced, and at most D / 2 + 1 of them so that all differ.
   int levels = 101;
-  /// Whether `high` is `low` again, as for angles and hours. If not, values are clamped.
+  /// Whether `high` is `low` again, as for angles and hours.
   bool circular = false;
   std::uint64_t seed = 0;
+
+  friend bool operator==(const LevelOptions&, const LevelOptions&) = default;
 };
 
 /// Turns numbers into hypervectors whose cosine falls in proportion to their distance: from 1 to 0
@@ -37,20 +41,24 @@ class LevelEncoder {
  public:
   /// Throws `InvalidArgument` for an empty or infinite range, or levels outside 2 to D / 2 + 1.
   explicit LevelEncoder(int dimensions, const LevelOptions& options = {}) : options_(options) {
-    detail::require_positive("high - low", options.high - options.low);
+    detail::require_positive("high - low", high() - low());
     detail::require_at_least("levels", options.levels, 2);
     detail::require_at_least("dimensions / 2 + 1, which limits levels,",
                              detail::bits::checked_dimensions(dimensions) / 2 + 1, options.levels);
     vectors_ = std::make_shared<const detail::bits::RowBuffer>(draw_levels(dimensions));
   }
 
-  [[nodiscard]] int dimensions() const noexcept { return vectors_->dimensions(); }
+  [[nodiscard]] int dimensions() const { return storage_of(*this).dimensions(); }
   [[nodiscard]] const LevelOptions& options() const noexcept { return options_; }
+  [[nodiscard]] double low() const noexcept { return options_.low.value_or(0); }
+  [[nodiscard]] double high() const noexcept { return options_.high.value_or(1); }
 
-  /// The level nearest to `value`. Throws `InvalidArgument` for NaN, and on a circle for infinity.
+  /// The level nearest to `value`. Throws `InvalidArgument` for NaN, for a value past an end that
+  /// was not given, and on a circle for infinity.
   [[nodiscard]] Index level(double value) const {
-    const double width = options_.high - options_.low;
-    const double offset = value - options_.low;
+    if (value < low() || value > high()) require_end_given(value);
+    const double width = high() - low();
+    const double offset = value - low();
     const double within =
         options_.circular ? std::fmod(offset, width) : std::clamp(offset, 0.0, width);
     if (std::isnan(within))
@@ -59,7 +67,7 @@ class LevelEncoder {
   }
 
   [[nodiscard]] Hypervector encode(double value) const {
-    return detail::hypervector_at(vectors_->rows(), level(value));
+    return detail::hypervector_at(storage_of(*this).rows(), level(value));
   }
 
   /// `out = encode(value)`, allocating nothing.
@@ -72,23 +80,35 @@ class LevelEncoder {
   /// The value of the level that `vector` resembles most.
   template <AnyHypervector Vector>
   [[nodiscard]] double decode(const Vector& vector) const {
-    auto best = detail::best_rows(std::span(&vector, 1), vectors_->rows(), 1, 1);
-    const auto row = static_cast<double>(std::move(best.front()).ranked().front().label);
-    return options_.low + (options_.high - options_.low) * row / steps();
+    detail::bits::require_same_dimensions(dimensions(), vector.dimensions());
+    TopN best(1);
+    detail::bits::scan_one(vector, vectors_->rows(),
+                           [&](Index row, double product) { best.offer(row, product); });
+    const auto row = static_cast<double>(std::move(best).ranked().front().label);
+    return low() + (high() - low()) * row / steps();
   }
 
   /// For the library's kernels.
   friend const detail::bits::RowBuffer& storage_of(const LevelEncoder& encoder) {
+    if (!encoder.vectors_) detail::bits::throw_moved_from();
     return *encoder.vectors_;
   }
 
  private:
+  void require_end_given(double value) const {
+    const bool wraps = options_.circular && (options_.low || options_.high);
+    if (wraps || (value < low() ? options_.low : options_.high)) return;
+    throw InvalidArgument("the value " + detail::number_text(value) + " is outside the range " +
+                          detail::number_text(low()) + " to " + detail::number_text(high()) +
+                          "; give the level encoder its low and high");
+  }
+
   [[nodiscard]] int steps() const { return options_.levels - (options_.circular ? 0 : 1); }
 
   /// Half of the components flip, one after another in a random order. On a circle they all flip
   /// in the first half turn, and back in the same order in the second.
   [[nodiscard]] detail::bits::RowBuffer draw_levels(int dimensions) const {
-    Random random = detail::random_for(detail::Draw::levels, options_.seed);
+    Random random = detail::random_for(detail::RandomStream::levels, options_.seed);
     Hypervector current = Hypervector::random(dimensions, random);
     std::vector<int> order(dimensions);
     std::iota(order.begin(), order.end(), 0);

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cmath>
+#include <ostream>
 #include <string>
+#include <vector>
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
+#include <semspace/core/ranking.hpp>
 
 namespace semspace {
 
@@ -20,6 +23,15 @@ struct Match {
 
   friend bool operator==(const Match&, const Match&) = default;
 };
+
+/// Each label with its score, as a `Ranking` prints.
+template <LabelType Label>
+std::ostream& operator<<(std::ostream& out, const std::vector<Match<Label>>& matches) {
+  Ranking<Label> ranking;
+  ranking.reserve(matches.size());
+  for (const Match<Label>& match : matches) ranking.push_back({match.label, match.score});
+  return out << ranking;
+}
 
 /// How often a search may, by default, take a random vector for something that it knows.
 inline constexpr double default_false_alarm = 1e-6;
@@ -41,6 +53,18 @@ template <LabelType Label>
 Match<Label> match_of(const Label& label, double score, int dimensions, double chance) {
   const double sigmas = score * std::sqrt(dimensions);
   return {label, score, sigmas, sigmas > chance};
+}
+
+template <LabelType Label>
+std::vector<std::vector<Match<Label>>> matches_of(const std::vector<Ranking<Label>>& rankings,
+                                                  int dimensions, double chance) {
+  std::vector<std::vector<Match<Label>>> matches(rankings.size());
+  for (Index query = 0; query < std::ssize(rankings); ++query) {
+    matches[query].reserve(rankings[query].size());
+    for (const auto& [label, score] : rankings[query])
+      matches[query].push_back(match_of(label, score, dimensions, chance));
+  }
+  return matches;
 }
 
 }  // namespace detail

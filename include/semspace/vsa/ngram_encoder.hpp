@@ -6,9 +6,9 @@
 #include <utility>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/kernels/bit_logic.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/row_kernels.hpp>
-#include <semspace/vsa/detail/tally.hpp>
+#include <semspace/vsa/detail/accumulator.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/label_range.hpp>
 
@@ -22,7 +22,7 @@ namespace semspace {
 template <LabelType Label = std::string>
 class NgramEncoder {
  public:
-  static constexpr int max_n = detail::bits::Tally::max_factors;
+  static constexpr int max_n = detail::bits::Accumulator::max_factors;
 
   /// Throws `InvalidArgument` if n is below 1, and `LimitExceeded` if it is above `max_n`.
   NgramEncoder(ItemMemory<Label> symbols, int n)
@@ -54,7 +54,7 @@ class NgramEncoder {
   void encode_into(Bundle& out, Symbols&& symbols) const {
     detail::bits::require_same_dimensions(dimensions(), out.dimensions());
     out.clear();
-    detail::bits::Tally tally(storage_of(out), n_);
+    detail::bits::Accumulator accumulator(storage_of(out), n_);
     const detail::bits::Rows rows = rotated_.rows();
     const Index copy_words = rows[symbols_.size()] - rows[0];
     std::array<const detail::bits::Word*, max_n> recent{};  // A ring of the last symbols' rows.
@@ -63,10 +63,10 @@ class NgramEncoder {
       const Index newest = seen++;
       recent[newest % max_n] = rows[symbol];
       if (seen < n_) return;
-      tally.add_product(
+      accumulator.add_product(
           [&](Index age) { return recent[(newest - age) % max_n] + age * copy_words; });
     });
-    tally.flush();
+    accumulator.flush();
   }
 
  private:

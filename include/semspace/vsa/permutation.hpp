@@ -3,14 +3,16 @@
 #include <cstdint>
 #include <memory>
 #include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/aligned_buffer.hpp>
+#include <semspace/kernels/bit_logic.hpp>
+#include <semspace/kernels/bit_transpose.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/row_kernels.hpp>
 #include <semspace/vsa/detail/streams.hpp>
-#include <semspace/vsa/detail/transpose.hpp>
 
 namespace semspace {
 
@@ -45,14 +47,17 @@ class Permutation {
   Permutation(int dimensions, std::uint64_t seed) {
     std::vector<std::int32_t> cycle(detail::bits::checked_dimensions(dimensions));
     std::iota(cycle.begin(), cycle.end(), 0);
-    detail::random_for(detail::Draw::permutation, seed).shuffle(cycle);
+    detail::random_for(detail::RandomStream::permutation, seed).shuffle(cycle);
     std::vector<std::int32_t> sources(cycle.size());
     for (std::int32_t before = cycle.back(); const std::int32_t component : cycle)
       sources[component] = std::exchange(before, component);
     tables_ = std::make_shared<const Tables>(Tables{std::move(cycle), std::move(sources)});
   }
 
-  [[nodiscard]] int dimensions() const noexcept { return static_cast<int>(tables_->cycle.size()); }
+  [[nodiscard]] int dimensions() const {
+    if (!tables_) detail::bits::throw_moved_from();
+    return static_cast<int>(tables_->cycle.size());
+  }
 
   /// Applies it `power` times. A negative power applies the inverse.
   template <AnyHypervector Vector>
@@ -61,14 +66,15 @@ class Permutation {
     const detail::bits::Rows rows = storage_of(vector).rows();
     detail::bits::RowBuffer result(rows.dimensions, rows.count);
     // Eight planes move at once, as a byte for each component.
-    const Index words = 8 * detail::bits::row_words(rows.dimensions);
-    detail::bits::WordBuffer room(2 * words);
-    auto* const from = reinterpret_cast<std::uint8_t*>(room.data());
-    auto* const to = reinterpret_cast<std::uint8_t*>(room.data() + words);
+    const Index padded = 64 * detail::bits::row_words(rows.dimensions);
+    detail::AlignedBuffer<std::uint8_t> bytes(2 * padded);
+    std::uint8_t* const from = bytes.data();
+    std::uint8_t* const to = from + padded;
     for (Index first = 0; first < rows.count; first += 8) {
       detail::bits::rows_to_bytes(rows.slice(first, 8), from);
       move_along_cycle(from, to, power);
-      detail::bits::rows_from_bytes(result, first, to);
+      detail::bits::bytes_to_rows(std::span(to, rows.dimensions), result[first],
+                                  rows.slice(first, 8).count);
     }
     return Vector(std::move(result));
   }

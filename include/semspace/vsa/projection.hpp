@@ -7,11 +7,11 @@
 #include <vector>
 
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/kernels/bit_transpose.hpp>
 #include <semspace/kernels/panel_product.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/embedding.hpp>
 #include <semspace/vsa/detail/streams.hpp>
-#include <semspace/vsa/detail/transpose.hpp>
 #include <semspace/vsa/item_memory.hpp>
 
 namespace semspace {
@@ -38,9 +38,8 @@ inline void mark_sides(Panel<const float> points, Panel<const float> normals,
     add_product<float>(points, normals.middle_cols(first, width),
                        panel_of(products.leftCols(width)));
     for (Index row = 0; row < points.rows; ++row) {
-      bits::row_where(
-          std::span<const float>(&products(row, 0), width), words.row(row) + first / 64,
-          [](float product) { return product < 0; }, [](float) { return true; });
+      bits::pack_signs(std::span<const float>(&products(row, 0), (width + 63) / 64 * 64),
+                       words.row(row) + first / 64);
     }
   }
 }
@@ -59,7 +58,7 @@ ItemMemory<Label> to_item_memory(const Embedding<Label, Scalar>& embedding,
   const int dimensions = detail::bits::checked_dimensions(options.dimensions);
   const auto& values = embedding.values();
   const int threads = detail::threads_for(values.size() * dimensions / 32, options.threads);
-  const std::uint64_t seed = detail::random_for(detail::Draw::projection, options.seed)();
+  const std::uint64_t seed = detail::random_for(detail::RandomStream::projection, options.seed)();
 
   DenseValues<float> normals(values.cols(), dimensions);
   detail::parallel_tasks(normals.rows(), threads, [&](Index axis) {

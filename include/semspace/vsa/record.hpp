@@ -10,6 +10,7 @@
 
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/decoding.hpp>
+#include <semspace/vsa/detail/decoder.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/label_range.hpp>
 
@@ -23,10 +24,9 @@ namespace detail {
 
 /// Binding commutes, so a filler that is also a role would read as a field of its own.
 template <LabelType Role, LabelType Filler>
-void require_fillers_unlike_roles(const ItemMemory<Role>& roles,
-                                  const std::vector<Index>& used_roles,
-                                  const ItemMemory<Filler>& fillers,
-                                  const std::vector<Index>& used_fillers) {
+void require_no_role_as_filler(const ItemMemory<Role>& roles, const std::vector<Index>& used_roles,
+                               const ItemMemory<Filler>& fillers,
+                               const std::vector<Index>& used_fillers) {
   const RowSet taken(storage_of(roles).rows(), used_roles);
   for (const Index filler : used_fillers) {
     if (!taken.find(storage_of(fillers)[filler])) continue;
@@ -42,6 +42,7 @@ Fields<Role, Filler> decode_fields(const ItemMemory<Role>& roles, const std::vec
                                    const DecodeOptions& options) {
   require_decodable(roles, code);
   require_decodable(fillers, code);
+  require_within_capacity("record", code, fillers.size());
   require_searchable("record", std::ssize(wanted), fillers.size());
   std::vector<Slot> slots;
   slots.reserve(wanted.size());
@@ -49,17 +50,18 @@ Fields<Role, Filler> decode_fields(const ItemMemory<Role>& roles, const std::vec
     slots.push_back({.candidates = storage_of(fillers).rows(),
                      .key = hypervector_at(storage_of(roles).rows(), role)});
   }
+  DecoderBudget budget(options);
   Fields<Role, Filler> fields;
   std::vector<Index> found_roles;
   std::vector<Index> found_fillers;
-  for (const Pick& pick :
-       decode_slots("record", fillers, code, slots, Filling::optional, options)) {
-    found_roles.push_back(wanted[pick.slot]);
-    found_fillers.push_back(pick.item);
-    fields.emplace_back(roles.labels()[wanted[pick.slot]], fillers.labels()[pick.item]);
+  for (const SlotItem& term :
+       decode_slots("record", fillers, code, slots, Filling::optional, budget)) {
+    found_roles.push_back(wanted[term.slot]);
+    found_fillers.push_back(term.item);
+    fields.emplace_back(roles.labels()[wanted[term.slot]], fillers.labels()[term.item]);
   }
-  require_no_twins("record", roles, found_roles);
-  require_fillers_unlike_roles(roles, wanted, fillers, found_fillers);
+  require_no_duplicates("record", roles, found_roles);
+  require_no_role_as_filler(roles, wanted, fillers, found_fillers);
   return fields;
 }
 
@@ -72,21 +74,21 @@ Bundle encode_record(const ItemMemory<Role>& roles, const ItemMemory<Filler>& fi
                      const std::type_identity_t<Fields<Role, Filler>>& fields) {
   detail::bits::require_same_dimensions(roles.dimensions(), fillers.dimensions());
   Bundle code = detail::empty_code(roles.dimensions());
-  detail::bits::Tally tally(storage_of(code), 2);
+  detail::bits::Accumulator accumulator(storage_of(code), 2);
   std::vector<Index> used_roles;
   std::vector<Index> used_fillers;
   for (const auto& [role, filler] : fields) {
     used_roles.push_back(roles.labels().position(role));
     used_fillers.push_back(fillers.labels().position(filler));
-    tally.add_product(storage_of(roles)[used_roles.back()],
-                      storage_of(fillers)[used_fillers.back()]);
+    accumulator.add_product(storage_of(roles)[used_roles.back()],
+                            storage_of(fillers)[used_fillers.back()]);
   }
-  tally.flush();
+  accumulator.flush();
 
   std::ranges::sort(used_roles);
   if (const auto repeat = std::ranges::adjacent_find(used_roles); repeat != used_roles.end())
     throw InvalidArgument("the role \"" + label_text(roles.labels()[*repeat]) + "\" is repeated");
-  detail::require_fillers_unlike_roles(roles, used_roles, fillers, used_fillers);
+  detail::require_no_role_as_filler(roles, used_roles, fillers, used_fillers);
   return code;
 }
 

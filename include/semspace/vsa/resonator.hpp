@@ -8,10 +8,11 @@
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/progress.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/detail/ambiguity.hpp>
-#include <semspace/vsa/detail/scan.hpp>
+#include <semspace/vsa/detail/dot_products.hpp>
 #include <semspace/vsa/detail/slots.hpp>
 #include <semspace/vsa/detail/streams.hpp>
 #include <semspace/vsa/item_memory.hpp>
@@ -26,6 +27,8 @@ struct ResonatorOptions {
   /// The chance that a random vector is given factors.
   double false_alarm = default_false_alarm;
   std::uint64_t seed = 0;
+  /// Counts rounds. Stopping throws `Stopped`.
+  ProgressCallback progress{};
 };
 
 template <LabelType Label = std::string>
@@ -53,10 +56,14 @@ class Resonator {
       detail::require_at_least("the size of a codebook", codebook.size(), 1);
       combinations_ *= static_cast<double>(codebook.size());
     }
-    for (Index f = 1; f < size(); ++f) require_unlike_earlier(f);
+    for (Index f = 1; f < size(); ++f) require_no_shared_vectors(f);
   }
 
-  [[nodiscard]] int dimensions() const noexcept { return codebooks_.front().dimensions(); }
+  [[nodiscard]] int dimensions() const {
+    if (codebooks_.empty()) detail::bits::throw_moved_from();
+    return codebooks_.front().dimensions();
+  }
+
   [[nodiscard]] const std::vector<ItemMemory<Label>>& codebooks() const noexcept {
     return codebooks_;
   }
@@ -70,23 +77,26 @@ class Resonator {
     detail::require_at_least("max_rounds", options.max_rounds, 1);
     const double least_score =
         chance_level(combinations_, options.false_alarm) / std::sqrt(dimensions());
-    Random random = detail::random_for(detail::Draw::resonator, options.seed);
+    Random random = detail::random_for(detail::RandomStream::resonator, options.seed);
 
-    // `rest` is the input with every estimate unbound.
+    // `unbound` is the input with every estimate unbound.
     const Hypervector input = sign(product);
-    Hypervector rest = input;
+    Hypervector unbound = input;
     std::vector<Hypervector> estimates;
-    for (Index f = 0; f < size(); ++f) rest *= estimates.emplace_back(superpose_all(f));
-    std::vector<Index> picks(size());
+    for (Index f = 0; f < size(); ++f) unbound *= estimates.emplace_back(superpose_all(f));
+    std::vector<Index> guess(size());
     for (int round = 1; round <= options.max_rounds; ++round) {
+      detail::continue_or_throw(
+          options.progress,
+          {.stage = "factorizing", .done = round - 1, .total = options.max_rounds});
       for (Index f = 0; f < size(); ++f) {
-        rest *= estimates[f];
-        const auto candidates = best_candidates(f, rest, random);
-        picks[f] = candidates.front().item;
+        unbound *= estimates[f];
+        const auto candidates = best_candidates(f, unbound, random);
+        guess[f] = candidates.front().item;
         estimates[f] = sign(detail::weighted_sum(items(f), candidates));
-        rest *= estimates[f];
+        unbound *= estimates[f];
       }
-      if (cosine(input, product_of(picks)) > least_score) return polish(product, picks, round);
+      if (cosine(input, product_of(guess)) > least_score) return refine(product, guess, round);
     }
     return std::nullopt;
   }
@@ -95,14 +105,14 @@ class Resonator {
   [[nodiscard]] Index size() const { return std::ssize(codebooks_); }
   [[nodiscard]] detail::bits::Rows items(Index f) const { return storage_of(codebooks_[f]).rows(); }
 
-  void require_unlike_earlier(Index f) const {
+  void require_no_shared_vectors(Index f) const {
     const LabelIndex<Label>& labels = codebooks_[f].labels();
     const detail::RowSet own(items(f), detail::label_positions(labels, labels));
     for (Index earlier = 0; earlier < f; ++earlier) {
       for (Index item = 0; item < items(earlier).count; ++item) {
-        const auto twin = own.find(items(earlier)[item]);
-        if (!twin) continue;
-        throw InvalidArgument("the vector of \"" + label_text(labels[*twin]) +
+        const auto duplicate = own.find(items(earlier)[item]);
+        if (!duplicate) continue;
+        throw InvalidArgument("the vector of \"" + label_text(labels[*duplicate]) +
                               "\" is in two codebooks; give them different seeds");
       }
     }
@@ -136,27 +146,27 @@ class Resonator {
     return candidates;
   }
 
-  [[nodiscard]] Hypervector product_of(const std::vector<Index>& picks) const {
+  [[nodiscard]] Hypervector product_of(const std::vector<Index>& guess) const {
     Hypervector product(dimensions());
-    for (Index f = 0; f < size(); ++f) product *= detail::hypervector_at(items(f), picks[f]);
+    for (Index f = 0; f < size(); ++f) product *= detail::hypervector_at(items(f), guess[f]);
     return product;
   }
 
   /// Where items resemble each other, a neighbour of the answer also stands above chance. So
   /// each factor is replaced by the best given the others, until none changes.
   template <AnyHypervector Vector>
-  [[nodiscard]] Factorization<Label> polish(const Vector& product, std::vector<Index> picks,
+  [[nodiscard]] Factorization<Label> refine(const Vector& product, std::vector<Index> guess,
                                             int rounds) const {
-    for (std::vector<Index> before; before != picks;) {
-      before = picks;
+    for (std::vector<Index> before; before != guess;) {
+      before = guess;
       for (Index f = 0; f < size(); ++f) {
-        const Hypervector others = product_of(picks) * detail::hypervector_at(items(f), picks[f]);
+        const Hypervector others = product_of(guess) * detail::hypervector_at(items(f), guess[f]);
         const auto best = codebooks_[f].winner(product * others, {.threads = 1});
-        picks[f] = codebooks_[f].labels().position(best.label);
+        guess[f] = codebooks_[f].labels().position(best.label);
       }
     }
-    Factorization<Label> result{{}, cosine(product, product_of(picks)), rounds};
-    for (Index f = 0; f < size(); ++f) result.labels.push_back(codebooks_[f].labels()[picks[f]]);
+    Factorization<Label> result{{}, cosine(product, product_of(guess)), rounds};
+    for (Index f = 0; f < size(); ++f) result.labels.push_back(codebooks_[f].labels()[guess[f]]);
     return result;
   }
 

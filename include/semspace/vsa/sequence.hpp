@@ -11,6 +11,8 @@
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/vsa/bundle.hpp>
 #include <semspace/vsa/decoding.hpp>
+#include <semspace/vsa/detail/decoder.hpp>
+#include <semspace/vsa/detail/lookup.hpp>
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/label_range.hpp>
 #include <semspace/vsa/permutation.hpp>
@@ -22,28 +24,40 @@ namespace semspace {
 namespace detail {
 
 inline Slot sequence_slot(bits::Rows symbols, Index position) {
+  if (symbols.dimensions == 0) bits::throw_moved_from();
   require_at_least("a position", position, 0);
   return {.candidates = symbols, .shift = position % symbols.dimensions + 1};
 }
 
 /// The norm gives the length to a few percent, but repeats can make it far too low. So a search
 /// that does not fit is run again with twice the slots, and again for as long as it fills them.
-inline Decoding find_sequence(bits::Rows symbols, const Bundle& code, int threads) {
+inline Decoding find_sequence(bits::Rows symbols, const Bundle& code, DecoderBudget& budget) {
   const double limit = term_limit(code.dimensions(), symbols.count);
   std::vector<Slot> slots;
   const auto fit = [&](double length) {
     while (static_cast<double>(slots.size()) < std::min(length, limit))
       slots.push_back(sequence_slot(symbols, std::ssize(slots)));
-    return fit_slots(code, slots, Filling::prefix, threads);
+    return fit_slots(code, slots, Filling::prefix, budget);
   };
   double length = 1.25 * estimated_terms(code) + 4;
   Decoding best = fit(length);
-  for (bool more = true; more && best.misfit != 0 && length < limit;) {
+  for (bool more = true; more && best.squared_error != 0 && length < limit;) {
     Decoding longer = fit(length *= 2);
-    more = 10 * longer.picks.size() >= 9 * slots.size();
-    if (longer.misfit < best.misfit) best = std::move(longer);
+    more = 10 * longer.terms.size() >= 9 * slots.size();
+    if (longer.squared_error < best.squared_error) best = std::move(longer);
   }
   return best;
+}
+
+template <LabelType Label>
+std::vector<Label> decode_symbols(const ItemMemory<Label>& memory, const Bundle& code,
+                                  DecoderBudget budget) {
+  require_decodable(memory, code);
+  require_within_capacity("sequence", code, memory.size());
+  const auto found = find_sequence(storage_of(memory).rows(), code, budget);
+  if (found.squared_error != 0) throw_no_fit("sequence", code, memory.size());
+  require_unique("sequence", memory, std::ssize(found.terms), found.terms);
+  return labels_in(memory, found.terms);
 }
 
 /// The decoder expects each term at full strength, but the sign of n terms keeps only about
@@ -85,12 +99,7 @@ Bundle encode_sequence(const ItemMemory<Label>& memory, Symbols&& symbols) {
 template <LabelType Label>
 std::vector<Label> decode_sequence(const ItemMemory<Label>& memory, const Bundle& code,
                                    const DecodeOptions& options = {}) {
-  detail::require_decodable(memory, code);
-  detail::require_within_capacity("sequence", code, memory.size());
-  const auto found = detail::find_sequence(storage_of(memory).rows(), code, options.threads);
-  if (found.misfit != 0) detail::throw_misfit("sequence", code);
-  detail::require_unique("sequence", memory, std::ssize(found.picks), found.picks);
-  return detail::labels_picked(memory, found.picks);
+  return detail::decode_symbols(memory, code, detail::DecoderBudget(options));
 }
 
 /// The best that `decode_sequence` can do with a code that is noisy, too full or reduced to its
@@ -100,19 +109,26 @@ std::vector<Label> guess_sequence(const ItemMemory<Label>& memory, const Bundle&
                                   const DecodeOptions& options = {}) {
   detail::require_decodable(memory, code);
   const Bundle scaled = detail::at_full_strength(memory, code, options.threads);
-  const auto found = detail::find_sequence(storage_of(memory).rows(), scaled, options.threads);
-  return detail::labels_picked(memory, found.picks);
+  detail::DecoderBudget budget(options);
+  const auto found = detail::find_sequence(storage_of(memory).rows(), scaled, budget);
+  return detail::labels_in(memory, found.terms);
 }
 
-/// The symbol at `position`, or nothing past the end. It takes one search of the memory where that
-/// is conclusive, and otherwise decodes the whole sequence, which may throw `DecodeError`.
+/// The symbol at `position`, or nothing past the end. One search settles it in a sequence of up to
+/// about D / 150 symbols, if the memory is `all_random`. Otherwise see
+/// `DecodeOptions::decode_if_unsure`. Throws `DecodeError`.
 template <LabelType Label>
 std::optional<Label> read_sequence(const ItemMemory<Label>& memory, const Bundle& code,
                                    Index position, const DecodeOptions& options = {}) {
-  const Bundle noisy = detail::sequence_slot(storage_of(memory).rows(), position).read(code);
-  const auto best = memory.recognize(noisy, {.threads = options.threads});
-  if (best && memory.all_random() && position < code.dimensions()) return best->label;
-  const std::vector<Label> symbols = decode_sequence(memory, code, options);
+  const detail::bits::Rows items = storage_of(memory).rows();
+  const detail::Slot slot = detail::sequence_slot(items, position);
+  const Bundle noisy = slot.read(code);
+  const auto best = memory.winner(noisy, {.threads = options.threads});
+  if (best.significant && memory.all_random() && position < code.dimensions()) return best.label;
+  const detail::Lookup lookup("sequence", memory, code, 1,
+                              [&](Index first) { return detail::sequence_slot(items, first); });
+  if (lookup.is_present(dot(noisy, memory[best.label])) == false) return std::nullopt;
+  const auto symbols = detail::decode_symbols(memory, code, lookup.budget(options));
   return position < std::ssize(symbols) ? std::optional(symbols[position]) : std::nullopt;
 }
 

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cstdint>
 
+#include <semspace/kernels/bit_logic.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/row_kernels.hpp>
 #include <semspace/vsa/detail/streams.hpp>
 #include <semspace/vsa/hypervector.hpp>
 
@@ -20,7 +20,7 @@ inline Hypervector sign(const Bundle& sum) {
   Hypervector result(sum.dimensions());
   std::uint64_t* out = storage_of(result)[0];
   detail::bits::or_rows(out, planes);
-  Random ties = detail::random_for(detail::Draw::ties, 0);
+  Random ties = detail::random_for(detail::RandomStream::ties, 0);
   for (Index at = 0; at < detail::bits::used_words(planes.dimensions); ++at) {
     const std::uint64_t nonzero = out[at];
     const std::uint64_t negative = planes.count == 0 ? 0 : planes[planes.count - 1][at];

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <concepts>
 
+#include <semspace/kernels/bit_logic.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/row_kernels.hpp>
-#include <semspace/vsa/detail/scan.hpp>
+#include <semspace/vsa/detail/dot_products.hpp>
 #include <semspace/vsa/hypervector.hpp>
 
 namespace semspace {
 
-/// The sum of a[i] b[i]. It is a whole number, exact up to 2^53 and rounded beyond.
+/// The sum of a[i] b[i]. It is summed exactly, so only a result beyond 2^53 is rounded.
 template <AnyHypervector A, AnyHypervector B>
 double dot(const A& a, const B& b) {
   detail::bits::require_same_dimensions(a.dimensions(), b.dimensions());

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -21,9 +24,19 @@
 
 // Permutations, levels and keys are drawn again from their seeds, which is the same everywhere.
 namespace semspace {
+namespace detail {
+
+/// What has been moved from could be written, but not read back.
+struct SavedWithDimensions {
+  static void check(const auto& value) {
+    if (value.dimensions() == 0) bits::throw_moved_from();
+  }
+};
+
+}  // namespace detail
 
 template <>
-struct SaveTraits<Hypervector> {
+struct SaveTraits<Hypervector> : detail::SavedWithDimensions {
   static std::string name() { return "Hypervector"; }
 
   static auto parts(const Hypervector& v) {
@@ -32,13 +45,13 @@ struct SaveTraits<Hypervector> {
 };
 
 template <>
-struct SaveTraits<Bundle> {
+struct SaveTraits<Bundle> : detail::SavedWithDimensions {
   static std::string name() { return "Bundle"; }
   static auto parts(const Bundle& bundle) { return std::tuple(bundle.components()); }
 };
 
 template <PortableLabel Label>
-struct SaveTraits<ItemMemory<Label>> {
+struct SaveTraits<ItemMemory<Label>> : detail::SavedWithDimensions {
   static std::string name() { return detail::saved_name<Label>("ItemMemory"); }
 
   static auto parts(const ItemMemory<Label>& memory) {
@@ -67,15 +80,26 @@ struct SaveTraits<NgramEncoder<Label>> {
 };
 
 template <PortableLabel Label>
-struct SaveTraits<Resonator<Label>> {
+struct SaveTraits<Resonator<Label>> : detail::SavedWithDimensions {
   static std::string name() { return detail::saved_name<Label>("Resonator"); }
   static auto parts(const Resonator<Label>& r) { return std::tie(r.codebooks()); }
 };
 
+/// An end that was not given is saved as NaN, which no range can have.
 template <>
 struct SaveTraits<LevelOptions> {
   static auto parts(const LevelOptions& o) {
-    return std::tie(o.low, o.high, o.levels, o.circular, o.seed);
+    constexpr double not_given = std::numeric_limits<double>::quiet_NaN();
+    return std::tuple(o.low.value_or(not_given), o.high.value_or(not_given), o.levels, o.circular,
+                      o.seed);
+  }
+
+  static LevelOptions from_parts(double low, double high, int levels, bool circular,
+                                 std::uint64_t seed) {
+    const auto given = [](double end) {
+      return std::isnan(end) ? std::nullopt : std::optional(end);
+    };
+    return {given(low), given(high), levels, circular, seed};
   }
 };
 
@@ -97,12 +121,10 @@ struct SaveTraits<ChannelEncoder> {
 
   static ChannelEncoder from_parts(int dimensions, const std::vector<LevelOptions>& ranges,
                                    std::uint64_t seed) {
-    const auto fields = SaveTraits<LevelOptions>::parts;
     std::vector<LevelEncoder> channels;
     for (const LevelOptions& range : ranges) {
       // Like channels, such as an image's pixels, share one table of levels again.
-      const bool as_before =
-          !channels.empty() && fields(channels.back().options()) == fields(range);
+      const bool as_before = !channels.empty() && channels.back().options() == range;
       channels.push_back(as_before ? channels.back() : LevelEncoder(dimensions, range));
     }
     return ChannelEncoder(std::move(channels), seed);

@@ -7,22 +7,22 @@
 #include <utility>
 #include <vector>
 
-#include <semspace/vsa/detail/words.hpp>
+#include <semspace/kernels/bit_rows.hpp>
 #include <semspace/vsa/label_range.hpp>
 #include <semspace/vsa/match.hpp>
 
-// The two ways in which different structures can have the same code: luck, and equal items.
+// The two ways in which different structures can have the same code: chance, and equal items.
 namespace semspace::detail {
 
-/// Whether swapping some of `picks` terms for others might give the same code by luck. Two sums of
-/// m random terms agree in a component with probability C(2m, m) / 4^m, and there are at most
-/// terms^m / m! other choices.
-inline bool might_collide(Index picks, Index terms, int dimensions) {
+/// Whether swapping some of a code's `terms` for others might give the same code by chance. Two
+/// sums of m random terms agree in a component with probability C(2m, m) / 4^m, and there are at
+/// most candidates^m / m! other choices.
+inline bool might_collide(Index terms, Index candidates, int dimensions) {
   double log_choices = 0;
   double log_agreement = 0;
-  for (Index changed = 1; changed <= picks; ++changed) {
+  for (Index changed = 1; changed <= terms; ++changed) {
     const auto m = static_cast<double>(changed);
-    log_choices += std::log(static_cast<double>(terms) / m);
+    log_choices += std::log(static_cast<double>(candidates) / m);
     log_agreement += std::log(1 - 0.5 / m);
     if (log_choices + dimensions * log_agreement > std::log(default_false_alarm)) return true;
   }

@@ -3,28 +3,29 @@
 #include <algorithm>
 #include <bit>
 #include <concepts>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <type_traits>
 #include <utility>
 
 #include <semspace/core/error.hpp>
-#include <semspace/kernels/dispatch.hpp>
-#include <semspace/vsa/detail/lanes.hpp>
+#include <semspace/kernels/bit_adder.hpp>
+#include <semspace/kernels/bit_multiplier.hpp>
+#include <semspace/kernels/bit_rows.hpp>
+#include <semspace/kernels/bit_transpose.hpp>
+#include <semspace/vsa/detail/dimensions.hpp>
 #include <semspace/vsa/detail/row_buffer.hpp>
-#include <semspace/vsa/detail/words.hpp>
 
 // Integer vectors as bit planes: row k holds binary digit k of every component, in two's
 // complement, and there are only as many rows as the largest component needs (none for zero).
-// A sum of n hypervectors then costs about log2(n) bits a component, and arithmetic is a ripple
-// adder that works on a whole register of components at each step.
+// A sum of n hypervectors then costs about log2(n) bits a component.
 namespace semspace::detail::bits {
 
-inline constexpr Index max_planes = 64;
-
 /// What a digit counts for: the top one is negative.
-inline double plane_weight(Index plane, Index planes) {
-  const auto weight = static_cast<double>(Word{1} << plane);
-  return plane + 1 == planes ? -weight : weight;
+inline std::int64_t plane_weight(Index plane, Index planes) {
+  const Word weight = Word{1} << plane;
+  return static_cast<std::int64_t>(plane + 1 == planes ? 0 - weight : weight);
 }
 
 inline Index checked_planes(Index planes) {
@@ -51,63 +52,6 @@ inline void trim_planes(RowBuffer& planes) {
   planes.resize(count);
 }
 
-/// One register's width of every plane of a sum, and of the operand that it starts from. They may
-/// be the same.
-struct Column {
-  Word* words;
-  const Word* old_words;
-  Index stride;
-  Index old_planes;
-  Index new_planes;
-};
-
-/// column = old + term * 2^shift, subtracting where `minus` is set. `digit(k)` is the term's plane
-/// k. With a shift, the column must be updated in place.
-template <class L, class Digit>
-[[gnu::always_inline]] inline void add_column(Column column, Index shift, const L& minus,
-                                              Index digits, const Digit& digit) {
-  L left{};  // Past its top plane each operand keeps its last digit, which extends the sign.
-  L right = minus;
-  L carry = minus;  // -x = ~x + 1
-  const auto add_digit = [&](Index k) __attribute__((always_inline)) {
-    L sum = left;
-    add_bits(sum, carry, right);
-    sum.store(column.words + k * column.stride);
-  };
-
-  // The planes below the shift stay as they are, if they exist.
-  if (shift >= column.old_planes && column.old_planes > 0)
-    left = L::load(column.old_words + (column.old_planes - 1) * column.stride);
-  for (Index k = column.old_planes; k < shift; ++k) left.store(column.words + k * column.stride);
-
-  Index k = shift;
-  for (; k < std::min(column.old_planes, shift + digits); ++k) {
-    left = L::load(column.old_words + k * column.stride);
-    right = digit(k - shift) ^ minus;
-    add_digit(k);
-  }
-  for (; k < column.old_planes; ++k) {
-    left = L::load(column.old_words + k * column.stride);
-    add_digit(k);
-  }
-  for (; k < shift + digits; ++k) {
-    right = digit(k - shift) ^ minus;
-    add_digit(k);
-  }
-  for (; k < column.new_planes; ++k) add_digit(k);
-}
-
-/// An operand of `add`, and what is done to it on the way.
-struct Term {
-  Rows rows;
-  bool bipolar = false;        ///< One row of signs, not planes: +1 is 01 and -1 is 11.
-  bool negate = false;         ///< Subtract it.
-  Index shift = 0;             ///< Times 2^shift.
-  const Word* flip = nullptr;  ///< Times -1 where this row is set.
-
-  [[nodiscard, gnu::always_inline]] Index digits() const { return bipolar ? 2 : rows.count; }
-};
-
 /// out = base + term. Either may be `out` itself, and the base must be if the term is shifted.
 inline void combine(RowBuffer& out, Rows base, Term term) {
   require_same_dimensions(base.dimensions, term.rows.dimensions);
@@ -116,29 +60,7 @@ inline void combine(RowBuffer& out, Rows base, Term term) {
   out.reserve(planes);
   if (base.words == before) base.words = out[0];
   if (term.rows.words == before) term.rows.words = out[0];
-  dispatch([&term, &base, planes, target = out[0]]<class Isa>(Isa) {
-    using L = Lanes<Isa::bytes>;
-    const Term own = term;  // Local copies, which the stores cannot be taken to change.
-    const Rows old = base;
-    const Index stride = row_words(own.rows.dimensions);
-    for (Index at = 0; at < stride; at += L::size) {
-      L minus = filled<L>(own.negate);
-      if (own.flip != nullptr) minus = minus ^ L::load(own.flip + at);
-      const Column column{target + at, old.count == 0 ? nullptr : old.words + at, stride, old.count,
-                          planes};
-      if (own.bipolar) {
-        const L ones = used_lanes<L>(own.rows.dimensions, at);
-        const L signs = L::load(own.rows.words + at);
-        add_column(column, own.shift, minus, 2,
-                   [&](Index k) __attribute__((always_inline)) { return k == 0 ? ones : signs; });
-      } else {
-        add_column(column, own.shift, minus, own.rows.count,
-                   [&](Index k) __attribute__((always_inline)) {
-                     return L::load(own.rows.words + k * stride + at);
-                   });
-      }
-    }
-  });
+  add_planes(out[0], planes, base, term);
   out.resize(planes);
   trim_planes(out);
 }
@@ -176,6 +98,7 @@ void add_multiple(RowBuffer& out, Term term, Weight weight) {
 
 /// The planes of one bipolar row, with room for the additions that usually follow.
 inline RowBuffer planes_of_signs(Rows signs) {
+  if (signs.count == 0) throw_moved_from();
   RowBuffer planes(signs.dimensions, 4);
   std::fill(planes[0], planes[1], ~Word{0});
   clear_padding(planes[0], signs.dimensions);
@@ -185,24 +108,42 @@ inline RowBuffer planes_of_signs(Rows signs) {
   return planes;
 }
 
-/// The same for the sum of two, the commonest of all: +2 is 010, 0 is 000 and -2 is 110.
-inline RowBuffer planes_of_sign_sum(Rows a, Rows b) {
-  require_same_dimensions(a.dimensions, b.dimensions);
-  RowBuffer planes(a.dimensions, 4);
-  dispatch([left = a, right = b, target = planes[0]]<class Isa>(Isa) {
-    using L = Lanes<Isa::bytes>;
-    const Index stride = row_words(left.dimensions);
-    for (Index at = 0; at < stride; at += L::size) {
-      const L x = L::load(left.words + at);
-      const L y = L::load(right.words + at);
-      L{}.store(target + at);
-      (x ^ y ^ used_lanes<L>(left.dimensions, at)).store(target + stride + at);
-      (x & y).store(target + 2 * stride + at);
-    }
-  });
-  planes.resize(3);
+inline RowBuffer planes_of_integers(std::span<const std::int64_t> values) {
+  const int dimensions = checked_dimensions(std::ssize(values));
+  RowBuffer planes(dimensions, planes_needed(values));
+  pack_planes(values, planes[0], planes.count());
   trim_planes(planes);
   return planes;
+}
+
+inline RowBuffer multiply(Rows a, Multiplier b) {
+  if (a.count == 0 || b.digits == 0) return {a.dimensions, 0};
+  RowBuffer product(a.dimensions, a.count + b.digits);
+  multiply_planes(product[0], a, b);
+  trim_planes(product);
+  checked_planes(product.count());
+  return product;
+}
+
+/// Component by component.
+inline RowBuffer multiply(Rows a, Rows b) {
+  require_same_dimensions(a.dimensions, b.dimensions);
+  if (a.count > b.count) std::swap(a, b);
+  return multiply(a, {b.count, ~__uint128_t{}, (__uint128_t{1} << b.count) >> 1, b.words});
+}
+
+/// By the weight's non-adjacent form, in which digits are 1, 0 or -1 and most are 0.
+template <std::integral Weight>
+RowBuffer multiply(Rows a, Weight weight) {
+  Multiplier b{};
+  for (__int128_t rest = weight; rest != 0; rest /= 2, ++b.digits) {
+    if (rest % 2 == 0) continue;
+    const bool negative = (rest & 3) == 3;
+    b.used |= __uint128_t{1} << b.digits;
+    b.negative |= __uint128_t{negative} << b.digits;
+    rest += negative ? 1 : -1;
+  }
+  return multiply(a, b);
 }
 
 }  // namespace semspace::detail::bits

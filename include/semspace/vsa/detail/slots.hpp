@@ -7,7 +7,8 @@
 #include <utility>
 
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/tally.hpp>
+#include <semspace/vsa/detail/accumulator.hpp>
+#include <semspace/vsa/detail/dot_products.hpp>
 #include <semspace/vsa/hypervector.hpp>
 #include <semspace/vsa/permutation.hpp>
 
@@ -28,7 +29,8 @@ struct Slot {
   }
 
   /// The inverse of `place`: what this slot holds, plus the other slots as noise.
-  [[nodiscard]] Bundle read(const Bundle& code) const {
+  template <AnyHypervector Vector>
+  [[nodiscard]] Vector read(const Vector& code) const {
     return key ? rotate(code * *key, -shift) : rotate(code, -shift);
   }
 
@@ -37,17 +39,29 @@ struct Slot {
   }
 };
 
+/// The cost of searching `slots` slots, with `candidates` in all. Reading a slot costs a few items.
+inline Index search_cost(const Bundle& code, Index slots, Index candidates) {
+  return bits::scan_cost(code, candidates + 16 * slots);
+}
+
+inline Index search_cost(const Bundle& code, std::span<const Slot> slots) {
+  Index candidates = 0;
+  for (const Slot& slot : slots) candidates += slot.candidates.count;
+  return search_cost(code, std::ssize(slots), candidates);
+}
+
 enum class Filling : std::uint8_t {
   prefix,    ///< One item in each of the first slots, and none in the rest.
   optional,  ///< One item or none in each slot.
   subsets,   ///< Any of the items in each slot, each at most once.
 };
 
-struct Pick {
+/// One term of a code.
+struct SlotItem {
   Index slot;
   Index item;
 
-  friend bool operator==(const Pick&, const Pick&) = default;
+  friend bool operator==(const SlotItem&, const SlotItem&) = default;
 };
 
 struct WeightedItem {
@@ -63,10 +77,10 @@ inline Bundle weighted_sum(bits::Rows items, std::span<const WeightedItem> terms
   planes.reserve(20);
   for (; digits != 0; digits &= digits - 1) {
     const int digit = std::countr_zero(digits);
-    bits::Tally tally(planes, 1, digit);
+    bits::Accumulator accumulator(planes, 1, digit);
     for (const auto& [item, weight] : terms)
-      if (((weight >> digit) & 1) != 0) tally.add(items[item]);
-    tally.flush();
+      if (((weight >> digit) & 1) != 0) accumulator.add(items[item]);
+    accumulator.flush();
   }
   return Bundle(std::move(planes));
 }

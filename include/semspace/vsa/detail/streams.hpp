@@ -8,7 +8,7 @@ namespace semspace::detail {
 
 /// What hypervector code draws from a seed. Each has its own stream, so that using one seed for
 /// all of them leaves them unrelated. The values are part of what a seed means: only append.
-enum class Draw : std::uint8_t {
+enum class RandomStream : std::uint8_t {
   ties = 1,
   permutation,
   tree_places,
@@ -16,11 +16,13 @@ enum class Draw : std::uint8_t {
   levels,
   channel_keys,
   projection,
-  resonator
+  resonator,
+  phases,
+  row_order
 };
 
-inline Random random_for(Draw draw, std::uint64_t seed) {
-  return Random(seed, mix_bits(static_cast<std::uint64_t>(draw)));
+inline Random random_for(RandomStream stream, std::uint64_t seed) {
+  return Random(seed, mix_bits(static_cast<std::uint64_t>(stream)));
 }
 
 }  // namespace semspace::detail

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <concepts>
-#include <utility>
 
+#include <semspace/kernels/bit_lanes.hpp>
+#include <semspace/kernels/bit_rows.hpp>
 #include <semspace/kernels/dispatch.hpp>
-#include <semspace/vsa/detail/lanes.hpp>
-#include <semspace/vsa/detail/planes.hpp>
-#include <semspace/vsa/detail/row_buffer.hpp>
-#include <semspace/vsa/detail/words.hpp>
 
 // Products by shifting and adding, a register of components at a time. For each digit of b, a is
 // added to a running sum, whose lowest digit is then final and is shifted out.
@@ -37,7 +33,7 @@ template <Index Width, class Step>
 
 /// `Width` is no less than the planes of `a`.
 template <class L, Index Width>
-[[gnu::always_inline]] inline void multiply_planes(Word* out, Rows a, Multiplier b) {
+[[gnu::always_inline]] inline void multiply_columns(Word* out, Rows a, Multiplier b) {
   const Index top = (Width == max_planes ? a.count : Width) - 1;
   const Index stride = row_words(a.dimensions);
   for (Index at = 0; at < stride; at += L::size) {
@@ -69,39 +65,14 @@ template <class L, Index Width>
   }
 }
 
-inline RowBuffer multiply(Rows a, Multiplier b) {
-  if (a.count == 0 || b.digits == 0) return {a.dimensions, 0};
-  RowBuffer product(a.dimensions, a.count + b.digits);
-  dispatch([a, b, out = product[0]]<class Isa>(Isa) {
+/// Writes the `a.count + b.digits` planes of the product. Neither may be 0.
+inline void multiply_planes(Word* out, Rows a, Multiplier b) {
+  dispatch([=]<class Isa>(Isa) {
     using L = Lanes<Isa::bytes>;
-    if (a.count <= 4) return multiply_planes<L, 4>(out, a, b);
-    if (a.count <= 8) return multiply_planes<L, 8>(out, a, b);
-    multiply_planes<L, max_planes>(out, a, b);
+    if (a.count <= 4) return multiply_columns<L, 4>(out, a, b);
+    if (a.count <= 8) return multiply_columns<L, 8>(out, a, b);
+    multiply_columns<L, max_planes>(out, a, b);
   });
-  trim_planes(product);
-  checked_planes(product.count());
-  return product;
-}
-
-/// Component by component.
-inline RowBuffer multiply(Rows a, Rows b) {
-  require_same_dimensions(a.dimensions, b.dimensions);
-  if (a.count > b.count) std::swap(a, b);
-  return multiply(a, {b.count, ~__uint128_t{}, (__uint128_t{1} << b.count) >> 1, b.words});
-}
-
-/// By the weight's non-adjacent form, in which digits are 1, 0 or -1 and most are 0.
-template <std::integral Weight>
-RowBuffer multiply(Rows a, Weight weight) {
-  Multiplier b{};
-  for (__int128_t rest = weight; rest != 0; rest /= 2, ++b.digits) {
-    if (rest % 2 == 0) continue;
-    const bool negative = (rest & 3) == 3;
-    b.used |= __uint128_t{1} << b.digits;
-    b.negative |= __uint128_t{negative} << b.digits;
-    rest += negative ? 1 : -1;
-  }
-  return multiply(a, b);
 }
 
 }  // namespace semspace::detail::bits

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include <semspace/kernels/bit_rows.hpp>
 #include <semspace/kernels/pack.hpp>
-#include <semspace/vsa/detail/words.hpp>
 
 #if defined(__x86_64__)
 #include <immintrin.h>

@@ -2,23 +2,51 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <vector>
 
+#include <semspace/kernels/bit_counts.hpp>
+#include <semspace/kernels/bit_logic.hpp>
 #include <semspace/vsa/bundle.hpp>
-#include <semspace/vsa/detail/pair_counts.hpp>
 #include <semspace/vsa/detail/planes.hpp>
-#include <semspace/vsa/detail/row_kernels.hpp>
 #include <semspace/vsa/hypervector.hpp>
 
-// Dot products by popcount. They are doubles, so they cannot wrap, and exact below 2^53.
+// Dot products by popcount. Each is summed exactly in integers, and only then made a double.
 namespace semspace::detail::bits {
 
-/// A bundle, ready to meet other rows.
+/// Whether every partial sum of a dot product fits 64 bits, for so many planes in both operands.
+inline bool fits_one_word(Index planes, int dimensions) {
+  return planes + static_cast<Index>(std::bit_width(static_cast<unsigned>(dimensions))) < 63;
+}
+
+/// Where it does not: the high and low halves of each product are summed apart.
+inline double wide_dot(Rows a, Rows b) {
+  std::vector<std::int64_t> left(a.dimensions);
+  std::vector<std::int64_t> right(b.dimensions);
+  unpack_planes(a, left.data());
+  unpack_planes(b, right.data());
+  __int128_t high = 0;
+  __int128_t low = 0;
+  for (Index i = 0; i < a.dimensions; ++i) {
+    const __int128_t product = __int128_t{left[i]} * right[i];
+    high += product >> 64;
+    low += static_cast<Word>(product);
+  }
+  const auto signed_low = static_cast<std::int64_t>(low);
+  high += (low - signed_low) >> 64;
+  return std::ldexp(static_cast<double>(high), 64) + static_cast<double>(signed_low);
+}
+
+using BlockSums = std::array<std::int64_t, block_items>;
+
+/// A bundle, prepared for dot products with many others.
 class PlaneProbe {
  public:
-  explicit PlaneProbe(Rows planes) {
+  explicit PlaneProbe(Rows planes) : planes_(planes) {
     for (Index k = 0; k < planes.count; ++k) {
       if (is_zero(planes, k)) continue;  // As the lowest is in any sum of an even number of terms.
       rows_[count_] = planes[k];
@@ -26,40 +54,53 @@ class PlaneProbe {
     }
   }
 
+  [[nodiscard]] double dot(Rows planes) const {
+    static_assert(max_planes <= block_items);
+    if (!fits_one_word(planes_.count + planes.count, planes.dimensions))
+      return wide_dot(planes_, planes);
+    BlockSums sums;
+    sum_where_set(planes, sums);
+    std::int64_t total = 0;
+    for (Index k = 0; k < planes.count; ++k) total += plane_weight(k, planes.count) * sums[k];
+    return static_cast<double>(total);
+  }
+
+  /// Calls `take(item, dot)` for every row of signs.
+  template <std::invocable<Index, double> Take>
+  void scan(Rows items, const Take& take) const {
+    if (!fits_one_word(planes_.count + 2, items.dimensions)) {
+      for (Index item = 0; item < items.count; ++item)
+        take(item, dot(planes_of_signs(items.slice(item, 1)).rows()));
+      return;
+    }
+    std::int64_t sum = 0;
+    for (Index k = 0; k < count_; ++k) sum += weights_[k] * count_ones(items.dimensions, rows_[k]);
+    BlockSums at_minus_ones;
+    for (Index first = 0; first < items.count; first += block_items) {
+      const Rows block = items.slice(first, block_items);
+      sum_where_set(block, at_minus_ones);
+      for (Index i = 0; i < block.count; ++i)
+        take(first + i, static_cast<double>(sum - 2 * at_minus_ones[i]));
+    }
+  }
+
+ private:
   /// For each of at most `block_items` rows, the sum of the components at which it is set.
-  void sum_where_set(Rows masks, std::array<double, block_items>& sums) const {
+  void sum_where_set(Rows masks, BlockSums& sums) const {
     std::array<BlockCounts, max_planes> counts;
     count_pairs<Pairing::shared>(std::span(rows_.data(), count_), masks, counts.data());
-    std::fill_n(sums.begin(), masks.count, 0.0);
+    std::fill_n(sums.begin(), masks.count, 0);
     for (Index k = 0; k < count_; ++k)
       for (Index i = 0; i < masks.count; ++i) sums[i] += weights_[k] * counts[k][i];
   }
 
-  /// The dot product with another bundle.
-  [[nodiscard]] double dot(Rows planes) const {
-    static_assert(max_planes <= block_items);
-    std::array<double, block_items> sums;
-    sum_where_set(planes, sums);
-    double total = 0;
-    for (Index k = 0; k < planes.count; ++k) total += plane_weight(k, planes.count) * sums[k];
-    return total;
-  }
-
-  /// The sum of all components.
-  [[nodiscard]] double sum(int dimensions) const {
-    double total = 0;
-    for (Index k = 0; k < count_; ++k)
-      total += weights_[k] * static_cast<double>(count_ones(dimensions, rows_[k]));
-    return total;
-  }
-
- private:
+  Rows planes_;
   Index count_ = 0;
   std::array<const Word*, max_planes> rows_;
-  std::array<double, max_planes> weights_;
+  std::array<std::int64_t, max_planes> weights_;
 };
 
-/// A hypervector, ready to meet bundles.
+/// A hypervector, prepared for dot products with many bundles.
 class SignProbe {
  public:
   explicit SignProbe(Rows signs)
@@ -67,12 +108,14 @@ class SignProbe {
 
   /// The signs at which a plane is set sum to the plane's Hamming distance less `minus_ones_`.
   [[nodiscard]] double dot(Rows planes) const {
+    if (!fits_one_word(planes.count, planes.dimensions))
+      return wide_dot(planes_of_signs({row_, 1, planes.dimensions}).rows(), planes);
     BlockCounts distances;
     count_pairs<Pairing::differing>(std::span(&row_, 1), planes, &distances);
-    double total = 0;
+    std::int64_t total = 0;
     for (Index k = 0; k < planes.count; ++k)
-      total += plane_weight(k, planes.count) * static_cast<double>(distances[k] - minus_ones_);
-    return total;
+      total += plane_weight(k, planes.count) * (distances[k] - minus_ones_);
+    return static_cast<double>(total);
   }
 
  private:
@@ -119,16 +162,8 @@ void scan(std::span<const Hypervector> queries, Rows items, const Take& take, co
 
 template <class Take, class Least>
 void scan(std::span<const Bundle> queries, Rows items, const Take& take, const Least& /*least*/) {
-  std::array<double, block_items> at_minus_ones;
-  for (Index q = 0; q < std::ssize(queries); ++q) {
-    const PlaneProbe probe(storage_of(queries[q]).rows());
-    const double sum = probe.sum(items.dimensions);
-    for (Index first = 0; first < items.count; first += block_items) {
-      const Rows block = items.slice(first, block_items);
-      probe.sum_where_set(block, at_minus_ones);
-      for (Index i = 0; i < block.count; ++i) take(q, first + i, sum - 2 * at_minus_ones[i]);
-    }
-  }
+  for (Index q = 0; q < std::ssize(queries); ++q)
+    probe_of(queries[q]).scan(items, [&](Index item, double dot) { take(q, item, dot); });
 }
 
 /// Calls `take(item, dot)` for every row.
@@ -142,7 +177,7 @@ void scan_one(const Query& query, Rows items, const Take& take) {
 /// About how many nanoseconds a query takes on `items` rows.
 template <AnyHypervector Query>
 Index scan_cost(const Query& query, Index items) {
-  return items * (2 + storage_of(query).count() * row_words(query.dimensions()) / 32);
+  return items * (4 + storage_of(query).count() * row_words(query.dimensions()) / 8);
 }
 
 }  // namespace semspace::detail::bits

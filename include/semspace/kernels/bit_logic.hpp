@@ -2,10 +2,11 @@
 
 #include <concepts>
 
+#include <semspace/kernels/bit_lanes.hpp>
+#include <semspace/kernels/bit_rows.hpp>
 #include <semspace/kernels/dispatch.hpp>
-#include <semspace/vsa/detail/lanes.hpp>
-#include <semspace/vsa/detail/words.hpp>
 
+// Whole rows, a register at a time: binding, Hamming distance and rotation.
 namespace semspace::detail::bits {
 
 /// out = a XOR b. `out` may be either of them.
@@ -68,26 +69,26 @@ inline Index wrap(Index steps, int dimensions) {
   return steps < 0 ? steps + dimensions : steps;
 }
 
-/// out[(i + shift) mod dimensions] = in[i]: the row's end moves to the words before a seam, and
-/// its start to those after it.
+/// out[(i + shift) mod dimensions] = in[i]: the row's end moves to the words before
+/// word `split`, which takes bits of both, and its start to those after it.
 template <class L>
 [[gnu::always_inline]] inline void rotate_row(Word* out, const Word* in, int dimensions,
                                               Index shift) {
   const Index last = used_words(dimensions) - 1;
-  const Index seam = shift >> 6;
-  const Index spill = shift & 63;
+  const Index split = shift >> 6;
+  const Index offset = shift & 63;
   for (Index at = 0; at < line_words; at += L::size)
     L{}.store(out + row_words(dimensions) - line_words + at);
-  copy_bits<L>(out, in, dimensions - shift, seam);
-  copy_bits<L>(out + seam + 1, in, 64 - spill, last - seam);
+  copy_bits<L>(out, in, dimensions - shift, split);
+  copy_bits<L>(out + split + 1, in, 64 - offset, last - split);
 
-  Word joint = in[0] << spill;
-  if (spill != 0) {
-    const Index first = dimensions - spill;
-    joint |= in[first >> 6] >> (first & 63);
-    if (first >> 6 != last) joint |= in[last] << (64 - (first & 63));
+  Word mixed = in[0] << offset;
+  if (offset != 0) {
+    const Index first = dimensions - offset;
+    mixed |= in[first >> 6] >> (first & 63);
+    if (first >> 6 != last) mixed |= in[last] << (64 - (first & 63));
   }
-  out[seam] = joint;
+  out[split] = mixed;
   out[last] &= used_bits(dimensions, last);
 }
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <span>
 
+#include <semspace/kernels/bit_lanes.hpp>
+#include <semspace/kernels/bit_rows.hpp>
 #include <semspace/kernels/dispatch.hpp>
-#include <semspace/vsa/detail/lanes.hpp>
-#include <semspace/vsa/detail/words.hpp>
 
 // The kernel under every search: popcounts of a few probe rows against a block of item rows.
 namespace semspace::detail::bits {

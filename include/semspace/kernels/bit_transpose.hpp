@@ -6,11 +6,9 @@
 #include <cstring>
 #include <span>
 
+#include <semspace/kernels/bit_bytes.hpp>
+#include <semspace/kernels/bit_rows.hpp>
 #include <semspace/kernels/dispatch.hpp>
-#include <semspace/vsa/detail/byte_groups.hpp>
-#include <semspace/vsa/detail/planes.hpp>
-#include <semspace/vsa/detail/row_buffer.hpp>
-#include <semspace/vsa/detail/words.hpp>
 
 // Between bit planes and ordinary arrays, by way of one byte a component for each eight planes.
 // The loops run over local groups of 64 components, which compilers vectorise even at -O2.
@@ -37,14 +35,6 @@ template <class T>
   return group;
 }
 
-template <class T>
-[[gnu::always_inline]] inline Group<std::int64_t> integers_at(std::span<const T> values, Index at) {
-  const Group<T> group = group_at(values, at);
-  Group<std::int64_t> integers;
-  for (Index i = 0; i < 64; ++i) integers[i] = static_cast<std::int64_t>(group[i]);
-  return integers;
-}
-
 /// `bytes_at` for every word, padding included.
 inline void rows_to_bytes(Rows rows, std::uint8_t* bytes) {
   dispatch([=](auto isa) {
@@ -53,35 +43,13 @@ inline void rows_to_bytes(Rows rows, std::uint8_t* bytes) {
   });
 }
 
-/// Its inverse: fills the rows of `out` from `first` on, eight at most. Bytes of padding are not
-/// read.
-inline void rows_from_bytes(RowBuffer& out, Index first, const std::uint8_t* bytes) {
-  dispatch([rows = out[first], count = std::min<Index>(8, out.count() - first),
-            all = std::span(bytes, out.dimensions()),
-            stride = row_words(out.dimensions())](auto isa) {
+/// Its inverse: writes `count` rows, eight at most, from a byte for each component.
+inline void bytes_to_rows(std::span<const std::uint8_t> bytes, Word* rows, Index count) {
+  dispatch([=, stride = row_words(static_cast<int>(bytes.size()))](auto isa) {
     for (Index at = 0; at < stride; ++at) {
-      const auto group = group_at(all, at);
+      const auto group = group_at(bytes, at);
       for (Index k = 0; k < count; ++k) rows[k * stride + at] = gather_word(isa, group, k);
     }
-  });
-}
-
-/// Writes a row that is set where `holds(value)`, and returns the position of the first value
-/// that is not `valid`, or their number.
-template <class T, class Holds, class Valid>
-Index row_where(std::span<const T> values, Word* row, Holds holds, Valid valid) {
-  return dispatch([=](auto isa) {
-    const auto size = static_cast<int>(values.size());
-    for (Index at = 0; at < used_words(size); ++at) {
-      const auto group = group_at(values, at);
-      Group<std::uint8_t> bytes;
-      for (Index i = 0; i < 64; ++i)
-        bytes[i] = (holds(group[i]) ? 1 : 0) | (valid(group[i]) ? 0 : 2);
-      row[at] = gather_word(isa, bytes, 0) & used_bits(size, at);
-      if (const Word invalid = gather_word(isa, bytes, 1) & used_bits(size, at); invalid != 0)
-        return 64 * at + std::countr_zero(invalid);
-    }
-    return Index{size};
   });
 }
 
@@ -121,31 +89,38 @@ void unpack_planes(Rows planes, T* out) {
   unpack_as<std::int64_t>(planes, out);
 }
 
-/// Every value must be a whole number of 64 bits.
-template <class T>
-RowBuffer planes_of_integers(std::span<const T> values) {
-  const int dimensions = checked_dimensions(std::ssize(values));
-  const Word magnitudes = dispatch([=](auto) {
-    Word all = 0;
-    for (Index at = 0; at < used_words(dimensions); ++at)
-      for (const std::int64_t value : integers_at(values, at)) all |= value ^ (value >> 63);
-    return all;
-  });
-  RowBuffer planes(dimensions, static_cast<Index>(std::bit_width(magnitudes)) + 1);
-  dispatch([=, rows = planes[0], count = planes.count()](auto isa) {
-    const Index stride = row_words(dimensions);
+/// The digits that the largest value takes, with its sign.
+inline Index planes_needed(std::span<const std::int64_t> values) {
+  Word magnitudes = 0;
+  for (const std::int64_t value : values) magnitudes |= value ^ (value >> 63);
+  return static_cast<Index>(std::bit_width(magnitudes)) + 1;
+}
+
+/// The inverse of `unpack_planes`: writes the lowest `count` planes.
+inline void pack_planes(std::span<const std::int64_t> values, Word* planes, Index count) {
+  dispatch([=, stride = row_words(static_cast<int>(values.size()))](auto isa) {
     for (Index at = 0; at < stride; ++at) {
-      const auto group = integers_at(values, at);
+      const auto group = group_at(values, at);
       for (Index first = 0; first < count; first += 8) {
         Group<std::uint8_t> bytes;
         for (Index i = 0; i < 64; ++i) bytes[i] = static_cast<std::uint8_t>(group[i] >> first);
         for (Index k = first; k < std::min(first + 8, count); ++k)
-          rows[k * stride + at] = gather_word(isa, bytes, k - first);
+          planes[k * stride + at] = gather_word(isa, bytes, k - first);
       }
     }
   });
-  trim_planes(planes);
-  return planes;
+}
+
+/// Sets bit i where value i is negative. There must be whole words of values.
+inline void pack_signs(std::span<const float> values, Word* row) {
+  dispatch([=](auto isa) {
+    for (Index at = 0; at < std::ssize(values) / 64; ++at) {
+      const auto group = group_at(values, at);
+      Group<std::uint8_t> bytes;
+      for (Index i = 0; i < 64; ++i) bytes[i] = group[i] < 0 ? 1 : 0;
+      row[at] = gather_word(isa, bytes, 0);
+    }
+  });
 }
 
 }  // namespace semspace::detail::bits

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include <semspace/kernels/bit_rows.hpp>
 #include <semspace/kernels/dispatch.hpp>
-#include <semspace/vsa/detail/words.hpp>
 
 #if defined(__x86_64__)
 #include <immintrin.h>
