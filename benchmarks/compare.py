@@ -1,6 +1,7 @@
 """Runs the comparison of one part, with any further arguments, and prints its tables.
 
-Without a part it runs them all, and if all succeed it writes their tables to docs/performance.md.
+Without a part it runs them all. The whole output goes to build/comparison.md, and the tables that
+docs/performance.md shows are replaced there.
 """
 
 import re
@@ -9,7 +10,8 @@ import sys
 from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent / "peers"
-PAGE = SCRIPTS.parents[1] / "docs" / "performance.md"
+ROOT = SCRIPTS.parents[1]
+PAGE = ROOT / "docs" / "performance.md"
 TABLE = re.compile(r"^<!-- table (\S+) -->\n(?:\|.*\n)*", re.MULTILINE)
 
 
@@ -26,10 +28,11 @@ def run(part, *arguments):
 
 
 def record(output):
+    (ROOT / "build" / "comparison.md").write_text(output, encoding="utf-8")
     tables = {table[1]: table[0] for table in TABLE.finditer(output)}
     page = PAGE.read_text(encoding="utf-8")
-    if unmatched := tables.keys() ^ set(TABLE.findall(page)):
-        raise SystemExit(f"the page and the run do not share the tables {sorted(unmatched)}")
+    if missing := set(TABLE.findall(page)) - tables.keys():
+        raise SystemExit(f"the run did not give the page's tables {sorted(missing)}")
     PAGE.write_text(TABLE.sub(lambda old: tables[old[1]], page), encoding="utf-8")
 
 
