@@ -1,7 +1,5 @@
 // Word vectors from counts: words with the same neighbours get vectors that point the same way.
 
-#include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <iomanip>
 #include <iostream>
@@ -14,6 +12,7 @@
 #include <semspace/matrix/normalize.hpp>
 #include <semspace/matrix/print.hpp>
 #include <semspace/plot/scatter.hpp>
+#include <semspace/text/paragraphs.hpp>
 #include <semspace/text/prose.hpp>
 #include <semspace/text/read_corpus.hpp>
 #include <semspace/text/word_vectors.hpp>
@@ -35,35 +34,23 @@ void three_sentences(const std::string& pictures) {
             << counts << "\nThe first two axes:\n"
             << f.u << '\n';
   if (pictures.empty()) return;
-  ss::write_svg(pictures + "/three-sentences.svg", ss::plot_scatter(f.u, 0, 1));
+  ss::write_svg(example::output(pictures + "/three-sentences.svg"), ss::plot_scatter(f.u, 0, 1));
 }
 
-ss::Corpus open_corpus(const std::string& path, const std::string& wordnet) {
-  const ss::ProseTokenizer prose;
+ss::Corpus open_corpus(const std::string& path, const std::string& wordnet,
+                       const ss::ProseTokenizer& prose) {
   if (!wordnet.empty()) return ss::make_corpus({ss::read_wordnet(wordnet).glosses()}, prose);
-  if (std::filesystem::is_directory(path)) return ss::read_corpus(path, prose);
-  return ss::read_corpus(example::input(path), prose);
+  if (std::filesystem::is_directory(path)) return ss::unwrap(ss::read_corpus(path, prose));
+  return ss::unwrap(ss::read_corpus(example::input(path), prose));
 }
 
-// On real text, raw counts mostly measure how common "the" is. word_vectors weights each count by
-// how far it exceeds chance (PPMI) before it takes the SVD.
-ss::Embedding<> learn(const ss::Corpus& corpus, ss::WordVectorOptions options) {
-  // A short text has too little evidence for the library's defaults.
-  const auto tokens =
-      ss::build_vocabulary(corpus, {.progress = example::progress_bar()}).corpus_tokens();
-  const double root = std::sqrt(static_cast<double>(tokens));
-  if (options.dimensions == 0)
-    options.dimensions = static_cast<int>(std::clamp(root / 2, 10.0, 300.0));
-  if (options.min_count == 0)
-    options.min_count = static_cast<int>(std::clamp(root / 100, tokens < 1000 ? 1.0 : 2.0, 10.0));
-  options.progress = example::progress_bar();
-  return ss::word_vectors(corpus, options);
-}
-
-// A query must be spelt as the text was.
-std::string spelling(const std::string& word) {
-  const auto tokens = ss::tokenize(word, ss::ProseTokenizer{});
-  return tokens.size() == 1 ? tokens.front() : word;
+// A query must be spelt as the text was, and a saved model may be from semspace 0.1.
+std::string spelling(const ss::Embedding<>& words, const std::string& word) {
+  for (const bool first_edition : {false, true}) {
+    const auto tokens = ss::tokenize(word, ss::ProseTokenizer{.first_edition = first_edition});
+    if (tokens.size() == 1 && words.contains(tokens.front())) return tokens.front();
+  }
+  return word;
 }
 
 std::vector<std::string> sample_words(const ss::Embedding<>& words) {
@@ -83,13 +70,13 @@ void show(const std::string& question, const ss::Ranking<>& answers) {
 void draw(const ss::Embedding<>& words, const std::vector<std::string>& queries,
           const std::string& file) {
   ss::LabelIndex<> near;
-  for (const std::string& query : queries) near.add(spelling(query));
+  for (const std::string& query : queries) near.add(spelling(words, query));
   for (const std::string& query : queries) {
-    for (const auto& match : words.nearest(spelling(query), 8)) near.add(match.label);
+    for (const auto& match : words.nearest(spelling(words, query), 8)) near.add(match.label);
   }
   const auto f = ss::svd(ss::normalize_rows(words.select(near).matrix()), 2, {.center = true});
   // In an embedding the earliest labels, here the queries, are the first to be written out.
-  ss::write_svg(file,
+  ss::write_svg(example::output(file),
                 ss::plot_scatter(ss::Embedding<>(f.u), 0, 1, {.title = "Words and their nearest"}));
 }
 
@@ -102,19 +89,25 @@ int main(int argc, char** argv) {
   std::string pictures;
   std::vector<std::string> queries;
   std::vector<std::string> analogy;
-  ss::WordVectorOptions options{.dimensions = 0, .min_count = 0};
+  int window = ss::WordVectorOptions{}.window;
+  ss::ProseTokenizer prose;
+  int dimensions = 0;
+  int min_count = 0;
   int top = 5;
 
   example::Program program("Word vectors from text, by counting and SVD");
-  program.option("text", &path, "UTF-8 text with a sentence or paragraph a line, or a folder");
-  program.option("--wordnet", &wordnet, "Learn from the glosses in this WordNet folder instead");
+  program.input_option("text", &path, "UTF-8 text, wrapped or with a sentence a line, or a folder");
+  program.input_option("--wordnet", &wordnet,
+                       "Learn from the glosses in this WordNet folder instead");
   program.option("-w,--word", &queries, "Words whose nearest words to show");
   program.option("--analogy", &analogy, "A B C: A is to B as C is to what?");
   program.option("-n,--top", &top, "Answers to show");
-  program.option("-d,--dimensions", &options.dimensions, "0 suits the text's length");
-  program.option("--min-count", &options.min_count,
-                 "Leave out rarer words; 0 suits the text's length");
-  program.option("--window", &options.window, "Neighbours on each side");
+  program.training_option("-d,--dimensions", &dimensions, "0 suits the text's length");
+  program.training_option("--min-count", &min_count,
+                          "Leave out rarer words; 0 suits the text's length");
+  program.training_option("--window", &window, "Neighbours on each side");
+  program.training_option("--skip-invalid", &prose.skip_invalid,
+                          "Read on past bytes that are not UTF-8");
   program.option("--pictures", &pictures, "Write SVG pictures into this folder");
   example::ModelFile model_file(program);
   return program.run(argc, argv, [&] {
@@ -123,17 +116,27 @@ int main(int argc, char** argv) {
     if (!pictures.empty()) std::filesystem::create_directories(pictures);
     const auto words = model_file.load_or_fit([&] {
       if (path == own_corpus) three_sentences(pictures);
-      return learn(open_corpus(path, wordnet), options);
+      const ss::Corpus corpus = open_corpus(path, wordnet, prose);
+      if (prose.skip_invalid) {
+        std::cout << "Bytes skipped as not UTF-8: " << ss::count_invalid_bytes(corpus) << '\n';
+      }
+      // On real text, raw counts mostly measure how common "the" is. word_vectors weights each
+      // count by how far it exceeds chance (PPMI) before it takes the SVD.
+      ss::WordVectorOptions options{.window = window, .progress = example::progress_bar()};
+      if (dimensions != 0) options.dimensions = dimensions;
+      if (min_count != 0) options.min_count = min_count;
+      return ss::word_vectors(corpus, options);
     });
     std::cout << words.size() << " words in " << words.dimensions() << " dimensions\n";
 
     if (queries.empty() && analogy.empty()) queries = sample_words(words);
     for (const std::string& query : queries) {
-      show("Near " + query, words.nearest(spelling(query), top));
+      show("Near " + query, words.nearest(spelling(words, query), top));
     }
     if (!analogy.empty()) {
       show(analogy[0] + " is to " + analogy[1] + " as " + analogy[2] + " is to",
-           words.analogy(spelling(analogy[0]), spelling(analogy[1]), spelling(analogy[2]), top));
+           words.analogy(spelling(words, analogy[0]), spelling(words, analogy[1]),
+                         spelling(words, analogy[2]), top));
     }
     if (!pictures.empty() && !queries.empty()) draw(words, queries, pictures + "/words.svg");
   });

@@ -117,6 +117,7 @@
 #include <semspace/text/evaluation.hpp>
 #include <semspace/text/keyword_index.hpp>
 #include <semspace/text/lsa.hpp>
+#include <semspace/text/paragraphs.hpp>
 #include <semspace/text/ppmi.hpp>
 #include <semspace/text/questions.hpp>
 #include <semspace/text/read_corpus.hpp>

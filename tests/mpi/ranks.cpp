@@ -1,6 +1,7 @@
 #include <exception>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include <mpi.h>
 
@@ -65,6 +66,16 @@ TEST_CASE("An error in a part of the job reaches the whole") {
   CHECK_THROWS_WITH(world().together([&] { alone.together(fail_on_last); }),
                     blames_last_rank("no such shelf"));
   CHECK(world().together([] { return sum_over_ranks(1); }) == world().size());
+}
+
+TEST_CASE("Ranks are refused on a thread that MPI does not serve") {
+  CHECK(world().allowed_threads(3) == 3);
+  int level = 0;
+  MPI_Query_thread(&level);
+  if (level != MPI_THREAD_FUNNELED) return;
+  std::thread([] {
+    CHECK_THROWS_WITH(ss::mpi::Ranks(), mentions("the thread that started it"));
+  }).join();
 }
 
 // CTest runs this alone, and wants the job to end with the message rather than hang.

@@ -1,6 +1,9 @@
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <string_view>
+#include <thread>
 #include <utility>
 
 #include <semspace/mpi/mpi.hpp>
@@ -144,4 +147,27 @@ TEST_CASE("A fault in one rank's text or options reaches every rank") {
     CHECK_THROWS_WITH(ss::mpi::cooccurrence(world(), share, {.window = is_last_rank() ? 2 : 3}),
                       blames_last_rank("window"));
   }
+}
+
+// CTest runs this alone, because MPI starts only once.
+TEST_CASE("MPI without support for threads gets one thread", "[.single]") {
+  int granted = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SINGLE, &granted);
+  {
+    ss::mpi::Ranks ranks;
+    std::atomic<bool> on_other_thread = false;
+    const auto watchful = [&, caller = std::this_thread::get_id()](std::string_view line,
+                                                                   const ss::TokenSink& emit) {
+      if (std::this_thread::get_id() != caller) on_other_thread = true;
+      ss::WhitespaceTokenizer{}(line, emit);
+    };
+    const auto share = ss::make_corpus({as_lines(random_sentences(20'000, 20, 100))}, watchful);
+    CHECK(ss::mpi::cooccurrence(ranks, share, {.threads = 4}).cols() == 100);
+    ss::mpi::word_vectors(ranks, share, {.dimensions = 5, .threads = 4});
+    if (granted == MPI_THREAD_SINGLE) {
+      CHECK(ranks.allowed_threads(0) == 1);
+      CHECK_FALSE(on_other_thread);
+    }
+  }
+  MPI_Finalize();
 }

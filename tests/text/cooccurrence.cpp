@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <atomic>
 #include <ranges>
 #include <span>
 #include <sstream>
@@ -139,18 +138,8 @@ TEST_CASE("Counting reports both of its passes, and can be stopped") {
                   ss::Stopped);
 }
 
-TEST_CASE("Counts past the limit are refused by name, without summing the other rows") {
-  std::atomic<int> rows_seen = 0;
-  const auto add_ten = [&](ss::Index, auto& sum) {
-    ++rows_seen;
-    for (int col = 0; col < 10; ++col) sum.add(col, 1);
-  };
-  CHECK(ss::detail::summed_rows({100, 10, 2, 1, 1000}, add_ten).nonZeros() == 1000);
-  rows_seen = 0;
-  CHECK_THROWS_WITH(ss::detail::summed_rows({100'000, 10, 2, 1, 1000}, add_ten),
-                    mentions("more than 1000 entries"));
-  CHECK(rows_seen < 200);
-  // PPMI and the counts of documents are allocated by this.
-  CHECK_THROWS_WITH(ss::detail::allocate_rows<float>(std::vector(3, 1'000'000'000), 1'000'000'000),
-                    mentions("2147483647"));
+TEST_CASE("Counts past the limit are refused by name") {
+  CHECK_NOTHROW(ss::detail::require_counts_fit(ss::max_entries));
+  CHECK_THROWS_WITH(ss::detail::require_counts_fit(ss::max_entries + 1),
+                    mentions("2147483647") && mentions("min_count"));
 }

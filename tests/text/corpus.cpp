@@ -92,6 +92,22 @@ TEST_CASE("A folder is read to any depth, without hidden files or windows betwee
         neighbours_in(ss::make_corpus({"a b", "c d"})));
 }
 
+TEST_CASE("Links to folders are followed, and no folder is read twice") {
+  namespace fs = std::filesystem;
+  const ScratchFolder folder;
+  fs::create_directories(folder / "corpus/own");
+  fs::create_directories(folder / "elsewhere");
+  for (const char* name : {"corpus/own/a.txt", "elsewhere/b.txt", "outside.txt"}) {
+    std::ofstream(folder / name) << "x";
+  }
+  fs::create_directory_symlink("../elsewhere", folder / "corpus/linked");
+  fs::create_directory_symlink("own", folder / "corpus/alias");
+  fs::create_directory_symlink("..", folder / "corpus/up");
+  fs::create_directory_symlink("../corpus", folder / "elsewhere/back");
+  CHECK(ss::files_in(folder / "corpus") ==
+        std::vector{folder / "corpus/linked/b.txt", folder / "corpus/own/a.txt"});
+}
+
 TEST_CASE("A corpus knows its size with an empty file, and from a pipe") {
   const ScratchFolder folder;
   std::ofstream(folder / "one.txt") << "a b";

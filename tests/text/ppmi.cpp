@@ -65,15 +65,10 @@ TEST_CASE("PPMI names a bad count or option") {
   CHECK_THROWS_WITH(ss::ppmi(counts, {.shift = 0}), mentions("shift"));
 }
 
-TEST_CASE("The fast logarithm is the standard one, to rounding") {
-  ss::Random random(3);
-  std::vector<double> values{1, 1 + 1e-13, 2, std::numbers::sqrt2, 1e-300, 1.7e308};
-  for (int i = 0; i < 1001; ++i) values.push_back(std::exp(random.normal() * (i % 50)));
-  for_each_instruction_set([&] {
-    std::vector<double> logs = values;
-    ss::detail::take_logarithms(logs);
-    for (std::size_t i = 0; i < logs.size(); ++i) {
-      REQUIRE(logs[i] == Approx(std::log(values[i])).epsilon(1e-15));
-    }
-  });
+TEST_CASE("PPMI does not depend on the scale of the counts") {
+  const double count = GENERATE(1e-320, 1.0, 1e300);
+  ss::SparseMatrixBuilder<> builder;
+  builder.add("cat", "purr", count);
+  builder.add("dog", "bark", count);
+  CHECK(ss::ppmi(std::move(builder).build())("cat", "purr") == Approx(std::numbers::ln2));
 }

@@ -1,4 +1,5 @@
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +49,39 @@ TEST_CASE("Prose in other scripts keeps its words whole") {
   CHECK(prose("猫がコーヒーとﾊﾟﾝを。PC用") == "猫 が コーヒー と パン を pc 用");
 }
 
+TEST_CASE("Names with signs or points are words of their own") {
+  CHECK(prose("İzmir izmir İZMİR I\u0307zmir") == "izmir izmir izmir izmir");
+  CHECK(prose("C++ C# c, (C++17) F#.") == "c++ c# c c++ 17 f#");
+  CHECK(prose("a+b i++j page#top issue#12 1++") == "a b i j page top issue 12 1");
+  CHECK(prose("U.S. u.s. U.S, e.g. J.R.Tolkien т.е.") == "u.s. u.s. u.s. e.g. j.r. tolkien т.е.");
+  CHECK(prose("É.U. E\u0301.U. Plan B. A go. x.org") == "é.u. é.u. plan b a go x org");
+  CHECK(ss::tokenize("⑴ ⒉ ﷺ", ss::ProseTokenizer{}) ==
+        std::vector<std::string>{"1", "2", "صلى", "الله", "عليه", "وسلم"});
+}
+
+TEST_CASE("Chinese and Japanese that blanks divide into words keep those words") {
+  CHECK(prose("读者 喜欢 图书馆 。") == "读者 喜欢 图书馆");
+  CHECK(prose("消しゴム を 図書館 で 買う") == "消しゴム を 図書館 で 買う");
+  CHECK(prose("使用 Python 开发") == "使 用 python 开 发");
+  CHECK(prose("今天天气很好 我们去公园吧") == "今 天 天 气 很 好 我 们 去 公 园 吧");
+}
+
+TEST_CASE("The first edition spells words as saved models have them") {
+  CHECK(prose("İzmir C++ U.S. ⑴ 读者 喜欢", {.first_edition = true}) ==
+        "i\u0307zmir c u s (1) 读 者 喜 欢");
+}
+
+TEST_CASE("A line of Chinese without blanks is streamed") {
+  std::string text;
+  for (int i = 0; i < 30'000; ++i) text += "图书馆2024。";
+  const ss::ProseTokenizer tokenizer;
+  for (const auto& corpus :
+       {ss::read_corpus(text_input(text), tokenizer), ss::make_corpus({text}, tokenizer)}) {
+    corpus.read([](const ss::Passage& passage) { CHECK(passage.text.size() <= 1U << 17U); });
+    CHECK(ss::build_vocabulary(corpus).counts() == std::vector<std::int64_t>(4, 30'000));
+  }
+}
+
 TEST_CASE("Stripping accents leaves other scripts' vowels") {
   CHECK(prose("Crème brûlée हिन्दी パン", {.strip_accents = true}) == "creme brulee हिन्दी パン");
 }
@@ -63,7 +97,14 @@ TEST_CASE("Prose that is not UTF-8 is refused with its line") {
       GENERATE("caf\xe9 noir", "cut \xc3", "\xc0\xaf", "\xed\xa0\x80", "it'\x92");
   const auto corpus = ss::read_corpus(text_input("café\n\n" + bad), ss::ProseTokenizer{});
   CHECK_THROWS_WITH(ss::build_vocabulary(corpus),
-                    mentions("sample: line 3: the text is not UTF-8"));
+                    mentions("sample: line 3: the text is not UTF-8") && mentions("skip_invalid"));
+}
+
+TEST_CASE("Bytes that are not UTF-8 can be skipped and counted") {
+  const auto corpus = ss::read_corpus(text_input("café\nit\x92s \xff\xfe café \xe4\xb8"),
+                                      ss::ProseTokenizer{.skip_invalid = true});
+  CHECK(ss::build_vocabulary(corpus).words() == ss::LabelIndex<>{"café", "it", "s"});
+  CHECK(ss::count_invalid_bytes(corpus) == 5);
 }
 
 TEST_CASE("Any code points give words that are UTF-8") {
@@ -79,4 +120,7 @@ TEST_CASE("Any code points give words that are UTF-8") {
   const std::string words = prose(text);
   CHECK(words.size() > 100'000);
   CHECK(ss::detail::find_invalid_utf8(words) == std::string::npos);
+  for (const auto& word : ss::tokenize(text, ss::ProseTokenizer{})) {
+    if (word.find_first_of(" ()[]{}") != std::string::npos) FAIL(word);
+  }
 }

@@ -67,6 +67,15 @@ TEST_CASE("Words of one subject are near each other") {
   CHECK(words.similarity("king", "queen") > words.similarity("king", "soup") + 0.5);
 }
 
+TEST_CASE("The default options suit the length of the text") {
+  const auto corpus = ss::read_corpus(project_file("data/corpus.txt"), ss::ProseTokenizer{});
+  const auto words = ss::word_vectors(corpus);
+  CHECK(words.dimensions() == 21);
+  CHECK(words.labels() == ss::build_vocabulary(corpus, {.min_count = 2}).words());
+  CHECK(words.odd_one_out({"cat", "dog", "piano", "puppy"}) == "piano");
+  CHECK(ss::word_vectors(ss::make_corpus({"a b c"})).size() == 3);
+}
+
 TEST_CASE("A word without neighbours is near no other") {
   const std::string text = as_lines(random_sentences(3000, 10, GENERATE(20, 600))) + "alone";
   const auto words = ss::word_vectors(ss::make_corpus({text}), {.dimensions = 30, .min_count = 1});
@@ -75,7 +84,7 @@ TEST_CASE("A word without neighbours is near no other") {
 
 TEST_CASE("Word vectors name what they cannot work with") {
   const auto corpus = ss::make_corpus({"a b"});
-  CHECK_THROWS_WITH(ss::word_vectors(corpus), mentions("min_count, which is 10"));
+  CHECK_THROWS_WITH(ss::word_vectors(corpus, {.min_count = 2}), mentions("min_count, which is 2"));
   CHECK_THROWS_WITH(ss::word_vectors(ss::make_corpus({""})), mentions("no words"));
   CHECK_THROWS_WITH(ss::word_vectors(ss::make_corpus({"a", "b"}), {.min_count = 1}),
                     mentions("a sentence a line"));

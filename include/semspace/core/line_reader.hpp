@@ -22,7 +22,8 @@ inline constexpr std::size_t max_line_bytes = std::size_t{1} << 26;
 struct LineOptions {
   /// Refuse other encodings, whose labels would silently differ from the ones that users type.
   bool require_utf8 = true;
-  /// Let a block end at a blank inside a long line, so that lines of any length can be streamed.
+  /// Let a block end inside a long line, at a blank or else before a Han character, so that lines
+  /// of any length can be streamed.
   bool split_long_lines = false;
   /// How much to read at a time.
   std::size_t block_bytes = std::size_t{1} << 18;
@@ -128,7 +129,9 @@ class LineReader {
                                       std::find_if(text.rbegin(), text.rend(), is_break));
     };
     const std::size_t length = length_to_last([](char c) { return c == '\n' || c == '\r'; });
-    return length == 0 && options_.split_long_lines ? length_to_last(detail::is_blank) : length;
+    if (length > 0 || !options_.split_long_lines) return length;
+    if (const std::size_t to_blank = length_to_last(detail::is_blank)) return to_blank;
+    return std::max<std::size_t>(length_to_last(detail::begins_han), 1) - 1;
   }
 
   void check_encoding() const {

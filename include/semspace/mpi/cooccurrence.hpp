@@ -29,6 +29,7 @@ inline SparseMatrix<> count_shares(mpi::Ranks& ranks, const Corpus& share,
       fingerprint({static_cast<double>(options.window), static_cast<double>(options.weights),
                    static_cast<double>(options.side), options.subsample}));
   const auto& words = vocabulary.words();
+  options.threads = ranks.allowed_threads(options.threads);
   options.seed ^= mix_bits(ranks.rank());  // which leaves rank 0's as it is
   ShareCounter counter(ranks, words.size(), make_window(options), options.threads,
                        least_round_pairs);

@@ -17,7 +17,8 @@ namespace detail {
 template <Real Result, LabelType RowLabel, PortableLabel ColLabel, Real Scalar>
 SparseMatrix<RowLabel, ColLabel, Result> ppmi_of_shares(
     mpi::Ranks& ranks, const SparseMatrix<RowLabel, ColLabel, Scalar>& counts,
-    const PpmiOptions& options) {
+    PpmiOptions options) {
+  options.threads = ranks.allowed_threads(options.threads);
   transfer::require_same(ranks, "the column labels", fingerprint(counts.col_labels()));
   transfer::require_same(ranks, "smoothing or shift",
                          fingerprint({options.smoothing, options.shift}));

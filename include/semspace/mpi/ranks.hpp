@@ -17,7 +17,8 @@ namespace semspace::mpi {
 class Ranks {
  public:
   /// Starts MPI unless it is running, and then also ends it on destruction.
-  /// Throws `Error` if MPI has ended, since it cannot start twice.
+  /// Throws `Error` if MPI has ended, since it cannot start twice, or if it does not allow calls
+  /// from this thread.
   explicit Ranks(MPI_Comm communicator = MPI_COMM_WORLD)
       : owns_mpi_(start_mpi()), roll_call_(communicator) {}
 
@@ -37,6 +38,12 @@ class Ranks {
   /// This process's number, from 0.
   [[nodiscard]] int rank() const noexcept { return roll_call_.rank(); }
   [[nodiscard]] int size() const noexcept { return roll_call_.size(); }
+
+  /// The `threads` that a call will use: 1 if MPI was started without support for threads, as by
+  /// `MPI_Init`, and otherwise those requested.
+  [[nodiscard]] int allowed_threads(int requested) const noexcept {
+    return thread_level_ < MPI_THREAD_FUNNELED ? 1 : requested;
+  }
 
   /// Returns `work()` once it has succeeded on every rank. If it throws on any, all throw
   /// `RankFailed`, and can go on to other calls. `work` may itself make calls on these ranks,
@@ -81,8 +88,18 @@ class Ranks {
     return true;
   }
 
+  static int checked_thread_level() {
+    int level = 0;
+    int on_main_thread = 0;
+    MPI_Query_thread(&level);
+    MPI_Is_thread_main(&on_main_thread);
+    if (on_main_thread != 0 || level >= MPI_THREAD_SERIALIZED) return level;
+    throw Error("MPI allows calls only from the thread that started it: construct Ranks there");
+  }
+
   int exceptions_before_ = std::uncaught_exceptions();
   bool owns_mpi_;
+  int thread_level_ = checked_thread_level();
   detail::RollCall roll_call_;
 };
 

@@ -13,22 +13,30 @@
 namespace semspace {
 namespace detail {
 
-/// Adds up the ranks' counters in pairs, in log2(ranks) steps. Only rank 0's result holds words.
-inline WordCounter merge_on_first(mpi::Ranks& ranks, WordCounter counter) {
+/// Adds up the ranks' counts in pairs, in log2(ranks) steps. Only rank 0's result holds words.
+inline WordCounts merge_on_first(mpi::Ranks& ranks, WordCounts all) {
   for (int step = 1; step < ranks.size(); step *= 2) {
     const int place = ranks.rank() % (2 * step);
     const int to = place == step ? ranks.rank() - step : transfer::nobody;
     const bool receives = place == 0 && ranks.rank() + step < ranks.size();
     const int from = receives ? ranks.rank() + step : transfer::nobody;
 
-    Vocabulary sent;
-    if (to != transfer::nobody) sent = choose_words(std::exchange(counter, {}), {}, {});
-    const auto words =
-        unpack_labels<std::string>(transfer::pass(ranks, pack_labels(sent.words()), to, from));
-    const auto counts = transfer::pass(ranks, sent.counts(), to, from);
-    for (Index i = 0; i < words.size(); ++i) counter.count_of(words[i]) += counts[i];
+    WordCounts sent;
+    if (to != transfer::nobody) std::swap(sent, all);
+    all.merge({unpack_labels<std::string>(transfer::pass(ranks, pack_labels(sent.words), to, from)),
+               transfer::pass(ranks, sent.counts, to, from)});
   }
-  return counter;
+  return all;
+}
+
+/// The words that rank 0's options choose from all the ranks' counts, on every rank.
+inline Vocabulary choose_words(mpi::Ranks& ranks, WordCounts own, const AnyTokenizer& tokenizer,
+                               const VocabularyOptions& options) {
+  const Vocabulary chosen = choose_words(merge_on_first(ranks, std::move(own)), tokenizer, options);
+  const std::string words = transfer::from_first(ranks, pack_labels(chosen.words()));
+  auto counts = transfer::from_first(ranks, chosen.counts());
+  const std::int64_t tokens = transfer::total(ranks, chosen.corpus_tokens());
+  return {unpack_labels<std::string>(words), std::move(counts), tokens};
 }
 
 }  // namespace detail
@@ -40,15 +48,10 @@ namespace mpi {
 inline Vocabulary build_vocabulary(Ranks& ranks, const Corpus& share,
                                    const VocabularyOptions& options = {}) {
   return ranks.together([&] {
-    namespace transfer = detail::transfer;
     detail::check_options(options);
-    const Vocabulary chosen = detail::choose_words(
-        detail::merge_on_first(ranks, detail::count_every_word(share, options)), share.tokenizer(),
-        options);
-    const std::string words = transfer::from_first(ranks, detail::pack_labels(chosen.words()));
-    auto counts = transfer::from_first(ranks, chosen.counts());
-    const std::int64_t tokens = transfer::total(ranks, chosen.corpus_tokens());
-    return Vocabulary(detail::unpack_labels<std::string>(words), std::move(counts), tokens);
+    const int threads = ranks.allowed_threads(options.threads);
+    return detail::choose_words(ranks, detail::count_every_word(share, threads, options.progress),
+                                share.tokenizer(), options);
   });
 }
 

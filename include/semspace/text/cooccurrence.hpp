@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -114,11 +115,11 @@ std::int64_t feed_counter(Counter& counter, const Corpus& corpus, const Vocabula
 }
 
 /// The counts, and the number of tokens that were read.
-inline std::pair<SparseMatrix<>, std::int64_t> count_windows(const Corpus& corpus,
-                                                             const Vocabulary& vocabulary,
-                                                             const CooccurrenceOptions& options) {
+template <Real Count>
+std::pair<SparseMatrix<std::string, std::string, Count>, std::int64_t> count_windows(
+    const Corpus& corpus, const Vocabulary& vocabulary, const CooccurrenceOptions& options) {
   const auto& words = vocabulary.words();
-  WindowCounter counter(words.size(), make_window(options), options.threads);
+  WindowCounter<Count> counter(words.size(), make_window(options), options.threads);
   const std::int64_t tokens = feed_counter(counter, corpus, vocabulary, options);
   return {{words, words, std::move(counter).finish()}, tokens};
 }
@@ -132,25 +133,27 @@ inline std::pair<SparseMatrix<>, std::int64_t> count_windows(const Corpus& corpu
 /// Reads the corpus twice, in O(tokens x window) time. Memory follows the vocabulary and the
 /// result, not the corpus. Flat counts are exact up to 2^53, and no result depends on `threads`.
 /// Throws `LimitExceeded` as soon as the counts pass `max_entries`.
-inline SparseMatrix<> cooccurrence(const Corpus& corpus, const CooccurrenceOptions& options = {}) {
+template <std::same_as<double> Count = double>  // a template, so that only callers compile it
+SparseMatrix<> cooccurrence(const Corpus& corpus, const CooccurrenceOptions& options = {}) {
   detail::check_options(options);
   const Vocabulary vocabulary = build_vocabulary(corpus, detail::vocabulary_options(options));
-  auto [counts, tokens] = detail::count_windows(corpus, vocabulary, options);
+  auto [counts, tokens] = detail::count_windows<Count>(corpus, vocabulary, options);
   detail::require_same_corpus(vocabulary.corpus_tokens(), tokens);
   return std::move(counts);
 }
 
 /// The same in one reading, over a given vocabulary, which may come from another corpus. The
 /// result shares its index. Throws `InvalidArgument` if an option asks for another vocabulary.
-inline SparseMatrix<> cooccurrence(const Corpus& corpus, const Vocabulary& vocabulary,
-                                   const CooccurrenceOptions& options) {
+template <std::same_as<double> Count = double>
+SparseMatrix<> cooccurrence(const Corpus& corpus, const Vocabulary& vocabulary,
+                            const CooccurrenceOptions& options) {
   detail::check_options(options);
   if (options.min_count != 1 || options.max_words != 0 || !options.stop_words.empty()) {
     throw InvalidArgument(
         "min_count, max_words and stop_words cannot change a given vocabulary: pass them to "
         "build_vocabulary");
   }
-  return detail::count_windows(corpus, vocabulary, options).first;
+  return detail::count_windows<Count>(corpus, vocabulary, options).first;
 }
 
 }  // namespace semspace

@@ -14,7 +14,7 @@
 
 #include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
-#include <semspace/text/detail/white_space.hpp>
+#include <semspace/kernels/white_space.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 namespace semspace {
@@ -61,21 +61,35 @@ namespace detail {
 /// Small enough to share a corpus evenly among threads, and to stay in their caches.
 inline constexpr std::size_t passage_bytes = std::size_t{1} << 16U;
 
-/// Sends one text, cut at white space if it is long.
+/// Sends one text, cut between words if it is long.
 inline void send_text(std::string_view text, std::string_view source, const PassageSink& sink) {
   std::int64_t line = 1;
-  while (text.size() > passage_bytes) {
-    std::size_t length = text.rfind('\n', passage_bytes);
-    if (length == 0 || length == std::string_view::npos) {
-      length =
-          std::find_if(text.begin() + passage_bytes, text.end(), is_white_space) - text.begin();
+  while (text.size() > 2 * passage_bytes) {
+    const auto rest = text.substr(passage_bytes);
+    const auto near = rest.substr(0, passage_bytes);
+    std::size_t length = near.find('\n');
+    if (length == std::string_view::npos) length = near.find_first_of(" \t");
+    if (length == std::string_view::npos) {
+      const auto is_gap = [](char c) { return is_white_space(c) || begins_han(c); };
+      length = std::ranges::find_if(rest, is_gap) - rest.begin();
     }
+    length += passage_bytes;
     const std::string_view head = text.substr(0, length);
     sink({head, source, line, false});
     line += static_cast<std::int64_t>(count_line_ends(head));
     text.remove_prefix(length);
   }
   sink({text, source, line, true});
+}
+
+/// Visits the position of each byte that is no part of a UTF-8 character.
+template <std::invocable<std::size_t> Visit>
+void for_each_invalid_byte(std::string_view text, const Visit& visit) {
+  for (std::size_t at = 0;; ++at) {
+    const std::size_t valid = find_invalid_utf8(text.substr(at));
+    if (valid == std::string_view::npos) return;
+    visit(at += valid);
+  }
 }
 
 template <std::ranges::forward_range Range>
@@ -149,6 +163,15 @@ Corpus make_corpus(Sentences sentences) {
     }
   };
   return {read, detail::PackedTokens{}};
+}
+
+/// How many bytes of the corpus are not UTF-8. Reads it once.
+inline std::int64_t count_invalid_bytes(const Corpus& corpus) {
+  std::int64_t count = 0;
+  corpus.read([&](const Passage& passage) {
+    detail::for_each_invalid_byte(passage.text, [&](std::size_t /*at*/) { ++count; });
+  });
+  return count;
 }
 
 }  // namespace semspace

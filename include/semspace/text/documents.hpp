@@ -15,12 +15,11 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
+#include <semspace/matrix/detail/sparse_accumulator.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/text/corpus.hpp>
-#include <semspace/text/detail/row_accumulator.hpp>
+#include <semspace/text/detail/count_rows.hpp>
 #include <semspace/text/detail/scan.hpp>
-#include <semspace/text/detail/sparse_rows.hpp>
-#include <semspace/text/detail/summed_rows.hpp>
 #include <semspace/text/read_corpus.hpp>
 #include <semspace/text/tokenizer.hpp>
 #include <semspace/text/vocabulary.hpp>
@@ -72,9 +71,10 @@ Corpus corpus_of_documents(Documents& documents, LabelIndex<Label>& labels,
 }
 
 /// A row for each text of the corpus.
-inline SparseValues<double> count_texts(const Corpus& corpus, const Vocabulary& vocabulary,
-                                        const VocabularyOptions& options) {
-  RowAccumulator counts(vocabulary.size());
+template <Real Count>
+SparseValues<Count> count_texts(const Corpus& corpus, const Vocabulary& vocabulary,
+                                const VocabularyOptions& options) {
+  SparseAccumulator counts(vocabulary.size());
   std::vector<int> cols;
   std::vector<double> values;
   std::vector<int> sizes;
@@ -94,7 +94,7 @@ inline SparseValues<double> count_texts(const Corpus& corpus, const Vocabulary& 
   require_same_corpus(vocabulary.corpus_tokens(),
                       scan_positions(corpus, {"counting", options.threads, options.progress},
                                      vocabulary.words(), count));
-  auto result = allocate_rows<double>(sizes, vocabulary.size());
+  auto result = uninitialized_rows<Count>(sizes, vocabulary.size());
   std::ranges::copy(cols, result.innerIndexPtr());
   std::ranges::copy(values, result.valuePtr());
   return result;
@@ -110,7 +110,7 @@ auto count_documents(Documents& documents, const VocabularyOptions& options,
     const Corpus corpus = corpus_of_documents(documents, labels, tokenizer);
     Vocabulary vocabulary = build_vocabulary(corpus, options);
     SparseMatrix<Label, std::string> counts(labels, vocabulary.words(),
-                                            count_texts(corpus, vocabulary, options));
+                                            count_texts<double>(corpus, vocabulary, options));
     return std::pair(std::move(counts), std::move(vocabulary));
   } else {
     std::vector<std::pair<Label, std::string>> held;

@@ -1,23 +1,17 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cmath>
-#include <span>
-#include <utility>
-#include <vector>
 
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/text/detail/count_sums.hpp>
-#include <semspace/text/detail/logarithm.hpp>
-#include <semspace/text/detail/sparse_rows.hpp>
 
 namespace semspace {
 
@@ -47,67 +41,29 @@ template <Real Result, Real Scalar>
 SparseValues<Result> ppmi_values(const SparseValues<Scalar>& counts, const Eigen::ArrayXd& col_sums,
                                  const PpmiOptions& options) {
   using Entry = typename SparseValues<Scalar>::InnerIterator;
-  Eigen::ArrayXd smoothed(col_sums.size());
-  parallel_shares(smoothed.size(), threads_for(8 * smoothed.size(), options.threads),
-                  [&](Share share) {
-                    for (Index i = share.begin; i < share.end; ++i)
-                      smoothed[i] = std::pow(col_sums[i], options.smoothing);
-                  });
-  const Eigen::ArrayXd per_context = smoothed.sum() / (smoothed * options.shift);
-  Eigen::ArrayXd per_word(counts.rows());
-  const auto ratios_in = [&](Index row) {
-    return [of_word = per_word[row], of_context = per_context.data()](const Entry& entry) {
-      return entry.value() * of_word * of_context[entry.col()];
-    };
-  };
-  // Rounding must not turn the ratio of two independent words, which is 1, into an entry.
-  const auto is_positive = [](double ratio) { return ratio > 1 + 1e-13; };
+  // ln(P(context) shift), as a difference, which cannot underflow.
+  double total = 0;
+  for (const double sum : col_sums) total += std::pow(sum, options.smoothing);
+  const double offset = std::log(options.shift) - std::log(total);
+  Eigen::ArrayXd log_chance = col_sums;
+  for (double& x : log_chance) x = options.smoothing * std::log(x) + offset;
+  // The PMI of two independent words is 0, which rounding must not turn into an entry.
+  constexpr double least_pmi = 1e-12;
 
-  std::vector<int> sizes(counts.rows());
-  share_rows(counts, options.threads, [&](Index first, Index last) {
-    for (Index row = first; row < last; ++row) {
-      const int* const start = counts.outerIndexPtr() + row;
-      per_word[row] =
-          1 / counts.coeffs().segment(start[0], start[1] - start[0]).template cast<double>().sum();
-      const auto ratio_of = ratios_in(row);
-      int size = 0;
-      for (Entry entry(counts, row); entry; ++entry) size += is_positive(ratio_of(entry)) ? 1 : 0;
-      sizes[row] = size;
+  const auto write_row = [&](Index word, int* contexts, Result* values) {
+    double word_count = 0;
+    for (Entry entry(counts, word); entry; ++entry) word_count += entry.value();
+    int size = 0;
+    for (Entry entry(counts, word); entry; ++entry) {
+      const double pmi = std::log(entry.value() / word_count) - log_chance[entry.col()];
+      contexts[size] = entry.index();
+      values[size] = static_cast<Result>(pmi);
+      size += pmi > least_pmi ? 1 : 0;
     }
-  });
-  auto result = allocate_rows<Result>(sizes, counts.cols());
-  share_rows(result, options.threads, [&](Index first, Index last) {
-    // Ratios wait for their logarithms across rows, most of which are too short to fill a register.
-    std::array<double, 256> ratios;  // NOLINT(*-member-init): filled before it is read
-    Index waiting = 0;
-    int* cols = result.innerIndexPtr() + result.outerIndexPtr()[first];
-    Result* values = result.valuePtr() + result.outerIndexPtr()[first];
-    const auto flush = [&] {
-      take_logarithms(std::span(ratios).first(waiting));
-      Eigen::ArrayX<Result>::Map(values, waiting) =
-          Eigen::ArrayXd::Map(ratios.data(), waiting).cast<Result>();
-      cols += waiting;
-      values += std::exchange(waiting, 0);
-    };
-    for (Index row = first; row < last; ++row) {
-      if (sizes[row] == 0) continue;
-      const auto ratio_of = ratios_in(row);
-      Entry entry(counts, row);
-      for (Index left = sizes[row]; left > 0;) {
-        const Index end = std::min(waiting + left, std::ssize(ratios));
-        left -= end - waiting;
-        for (; waiting < end; ++entry) {  // with no branch to guess
-          const double ratio = ratio_of(entry);
-          cols[waiting] = entry.index();
-          ratios[waiting] = ratio;
-          waiting += is_positive(ratio) ? 1 : 0;
-        }
-        if (waiting == std::ssize(ratios)) flush();
-      }
-    }
-    flush();
-  });
-  return result;
+    return size;
+  };
+  return write_rows<Result>(counts.rows(), counts.cols(), running_total(counts.outerIndexPtr()),
+                            options.threads, write_row);
 }
 
 }  // namespace detail

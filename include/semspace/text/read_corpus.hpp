@@ -7,6 +7,7 @@
 #include <istream>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -23,22 +24,45 @@
 #include <semspace/text/tokenizer.hpp>
 
 namespace semspace {
+namespace detail {
+
+/// Appends the files below `folder`, and the links to folders. `seen` holds folders' real paths.
+inline void list_folder(const std::filesystem::path& folder, std::set<std::filesystem::path>& seen,
+                        std::vector<std::filesystem::path>& files,
+                        std::set<std::filesystem::path>& links) {
+  if (!seen.insert(canonical(folder)).second) return;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with('.')) continue;
+    if (entry.is_regular_file()) {
+      files.push_back(entry.path());
+    } else if (entry.is_directory() && entry.is_symlink()) {
+      links.insert(entry.path());
+    } else if (entry.is_directory()) {
+      list_folder(entry.path(), seen, files, links);
+    }
+  }
+}
+
+}  // namespace detail
 
 /// The files in `folder` and below it, sorted by path. Files and folders whose names begin with a
-/// dot are left out. Throws `FileError` if a folder cannot be listed or there is no file.
+/// dot are left out. Links are followed, except upwards or to a folder that is listed already.
+/// Throws `FileError` if a folder cannot be listed or there is no file.
 inline std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
   namespace fs = std::filesystem;
   std::vector<fs::path> files;
   try {
-    for (fs::recursive_directory_iterator entry(folder); entry != end(entry); ++entry) {
-      if (entry->path().filename().string().starts_with('.')) {
-        entry.disable_recursion_pending();
-      } else if (entry->is_regular_file()) {
-        files.push_back(entry->path());
-      }
+    std::set<fs::path> seen;
+    for (fs::path above = canonical(folder); above.has_relative_path();) {
+      seen.insert(above = above.parent_path());
+    }
+    // Links come last, so that a folder is listed under its own name where it has one.
+    for (std::set<fs::path> links{folder}; !links.empty();) {
+      detail::list_folder(links.extract(links.begin()).value(), seen, files, links);
     }
   } catch (const fs::filesystem_error& error) {
-    throw FileError("cannot list " + folder.string() + ": " + error.code().message());
+    const fs::path& culprit = error.path1().empty() ? folder : error.path1();
+    throw FileError("cannot list " + culprit.string() + ": " + error.code().message());
   }
   if (files.empty()) throw FileError("the folder " + folder.string() + " holds no files");
   std::ranges::sort(files);

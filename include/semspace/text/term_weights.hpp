@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <string>
@@ -15,13 +14,12 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dot.hpp>
 #include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/matrix/vector.hpp>
-#include <semspace/space/detail/exact.hpp>
 #include <semspace/text/detail/count_sums.hpp>
-#include <semspace/text/detail/logarithm.hpp>
 
 namespace semspace {
 
@@ -40,21 +38,6 @@ struct WeightedText {
   Index known_words = 0;
   Index unknown_words = 0;  ///< Tokens that are not among the terms, and were skipped.
 };
-
-namespace detail {
-
-/// ln(1 + count). Nearly all counts are small whole numbers, for which it is looked up.
-inline double log_of_next(double count) {
-  static const auto known = [] {
-    std::array<double, 64> logs{};
-    for (double whole = 0; double& log : logs) log = std::log1p(whole++);
-    return logs;
-  }();
-  const auto whole = static_cast<int>(std::min(count, known.size() - 1.0));
-  return whole == count ? known[whole] : std::log1p(count);
-}
-
-}  // namespace detail
 
 /// What a weighting has learned from a collection, so that later texts are weighted alike.
 class TermWeights {
@@ -108,7 +91,7 @@ class TermWeights {
 
  private:
   [[nodiscard]] double weight(Index term, double count) const {
-    const double local = weighting_ == TermWeighting::tf_idf ? count : detail::log_of_next(count);
+    const double local = weighting_ == TermWeighting::tf_idf ? count : std::log1p(count);
     return local * global_.values()[term];
   }
 
@@ -119,18 +102,13 @@ class TermWeights {
     for (Index row = 0; row < counts.rows(); ++row) {
       const Index first = counts.outerIndexPtr()[row];
       auto weights = buffer.head(counts.outerIndexPtr()[row + 1] - first);
-      double squares = 0;
       for (Index i = 0; i < weights.size(); ++i) {
-        const double own = weight(counts.innerIndexPtr()[first + i], counts.valuePtr()[first + i]);
-        weights[i] = own;
-        squares += own * own;
+        weights[i] = weight(counts.innerIndexPtr()[first + i], counts.valuePtr()[first + i]);
       }
-      if (!detail::is_sound(squares)) {
-        if (const double length = detail::length_of(weights); length > 0) weights /= length;
-        squares = 1;
+      if (const double norm = detail::norm_of(weights.data(), weights.size()); norm > 0) {
+        weights /= norm;
       }
-      result.coeffs().segment(first, weights.size()) =
-          (weights * (1 / std::sqrt(squares))).template cast<Scalar>();
+      result.coeffs().segment(first, weights.size()) = weights.template cast<Scalar>();
     }
     return result;
   }
@@ -159,16 +137,12 @@ TermWeights fit_term_weights(const SparseMatrix<Label, std::string, Scalar>& cou
   Eigen::ArrayXd global = Eigen::ArrayXd::Ones(counts.cols());
   if (weighting == TermWeighting::tf_idf) {
     global += detail::sum_by_col(counts.values(), [](double n) { return n > 0 ? 1.0 : 0.0; });
-    global = (1 + documents) / global;
-    detail::take_logarithms({global.data(), global.data() + global.size()});
-    global += 1;
+    global = 1 + ((1 + documents) / global).log();
   } else if (documents > 1) {
     // With the total T of the counts n, H = ln T - sum(n ln n) / T.
     const Eigen::ArrayXd totals = detail::col_counts(counts);
-    const Eigen::ArrayXd sums = detail::sum_by_col(counts.values(), [](double n) {
-      if (n >= 1) return n * detail::log_of_next(n - 1);
-      return n > 0 ? n * std::log(n) : 0;
-    });
+    const Eigen::ArrayXd sums =
+        detail::sum_by_col(counts.values(), [](double n) { return n > 0 ? n * std::log(n) : 0; });
     global -= (totals > 0).select(totals.log() - sums / totals, 0.0) / std::log(documents);
     // What rounding leaves of an evenly spread term would be scaled up in a text of no other.
     global = (global < 1e-9).select(0.0, global);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <semspace/core/detail/strings.hpp>
-#include <semspace/text/detail/white_space.hpp>
+#include <semspace/kernels/white_space.hpp>
 
 namespace semspace {
 

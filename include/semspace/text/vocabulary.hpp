@@ -16,7 +16,6 @@
 #include <semspace/core/types.hpp>
 #include <semspace/text/corpus.hpp>
 #include <semspace/text/detail/scan.hpp>
-#include <semspace/text/detail/word_counter.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 namespace semspace {
@@ -70,11 +69,31 @@ class Vocabulary {
 
 namespace detail {
 
-inline WordCounter count_every_word(const Corpus& corpus, const VocabularyOptions& options) {
-  std::vector<WordCounter> counters(thread_count(options.threads));
-  scan(corpus, {"vocabulary", options.threads, options.progress}, counters, [] {});
-  for (; counters.size() > 1; counters.pop_back()) counters.front().merge(counters.back());
-  return std::move(counters.front());
+/// Every word so far, in no particular order, and how often it was seen.
+struct alignas(64) WordCounts {  // a cache line to each thread
+  LabelIndex<std::string> words;
+  std::vector<std::int64_t> counts;
+
+  void add_break(int /*kind*/) {}
+  void add_token(std::string_view word, std::int64_t times = 1) {
+    const Index position = words.add(word);
+    if (position == std::ssize(counts)) counts.push_back(0);
+    counts[position] += times;
+  }
+
+  void merge(const WordCounts& other) {
+    for (Index i = 0; const std::string& word : other.words) add_token(word, other.counts[i++]);
+  }
+
+  [[nodiscard]] std::int64_t total() const { return std::reduce(counts.begin(), counts.end()); }
+};
+
+inline WordCounts count_every_word(const Corpus& corpus, int threads,
+                                   const ProgressCallback& progress) {
+  std::vector<WordCounts> parts(thread_count(threads));
+  scan(corpus, {"vocabulary", threads, progress}, parts, [] {});
+  for (; parts.size() > 1; parts.pop_back()) parts.front().merge(parts.back());
+  return std::move(parts.front());
 }
 
 inline void check_options(const VocabularyOptions& options) {
@@ -82,33 +101,36 @@ inline void check_options(const VocabularyOptions& options) {
   require_at_least("max_words", options.max_words, 0);
 }
 
-inline Vocabulary choose_words(WordCounter all, const AnyTokenizer& tokenizer,
-                               const VocabularyOptions& options) {
-  const std::int64_t tokens = all.total();
-
-  const auto forget = [&](std::string_view word) {
-    if (!word.empty()) all.count_of(word) = 0;
-  };
-  for (const std::string& word : options.stop_words) {
-    forget(word);
+/// Each stop word as written, and as `tokenizer` spells it.
+inline LabelIndex<std::string> stop_tokens(const std::vector<std::string>& stop_words,
+                                           const AnyTokenizer& tokenizer) {
+  LabelIndex<std::string> tokens;
+  for (const std::string& word : stop_words) {
+    tokens.add(word);
     // "The" stops "the" where case is folded, but "e-mail" must not stop "mail".
     const auto spelt = tokenize(word, tokenizer);
-    if (spelt.size() == 1) forget(spelt.front());
+    if (spelt.size() == 1) tokens.add(spelt.front());
   }
+  return tokens;
+}
 
-  auto kept = all.by_frequency(std::max(options.min_count, 1));
+inline Vocabulary choose_words(const WordCounts& all, const AnyTokenizer& tokenizer,
+                               const VocabularyOptions& options) {
+  const auto stopped = stop_tokens(options.stop_words, tokenizer);
+  const std::string* const words = all.words.begin();
+  std::vector<Index> kept;
+  for (Index i = 0; i < all.words.size(); ++i) {
+    if (all.counts[i] >= options.min_count && !stopped.contains(words[i])) kept.push_back(i);
+  }
+  std::ranges::sort(kept, [&](Index a, Index b) {
+    return all.counts[a] != all.counts[b] ? all.counts[a] > all.counts[b] : words[a] < words[b];
+  });
   if (options.max_words > 0 && std::ssize(kept) > options.max_words) kept.resize(options.max_words);
 
-  std::vector<std::string> words;
   std::vector<std::int64_t> counts;
-  words.reserve(kept.size());
   counts.reserve(kept.size());
-  for (const WordCounter::Entry* entry : kept) {
-    words.emplace_back(all.word_of(*entry));
-    counts.push_back(entry->count);
-  }
-  all = {};  // its memory can then serve the index
-  return {LabelIndex<std::string>(std::move(words)), std::move(counts), tokens};
+  for (const Index i : kept) counts.push_back(all.counts[i]);
+  return {all.words.subset(kept), std::move(counts), all.total()};
 }
 
 /// The vocabulary's share of another call's options.
@@ -133,8 +155,8 @@ inline void require_words(const Vocabulary& vocabulary, int min_count) {
 /// the order of their bytes. Memory follows the number of distinct tokens.
 inline Vocabulary build_vocabulary(const Corpus& corpus, const VocabularyOptions& options = {}) {
   detail::check_options(options);
-  return detail::choose_words(detail::count_every_word(corpus, options), corpus.tokenizer(),
-                              options);
+  return detail::choose_words(detail::count_every_word(corpus, options.threads, options.progress),
+                              corpus.tokenizer(), options);
 }
 
 }  // namespace semspace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -25,10 +26,16 @@
 namespace semspace {
 
 struct WordVectorOptions {
-  int dimensions = 300;  ///< Or the number of words, if that is smaller.
+  /// If unset it is 300, or half the square root of the number of tokens if that is fewer, but at
+  /// least 10. There are never more than words.
+  std::optional<int> dimensions{};
 
-  int window = 10;                                  ///< See `CooccurrenceOptions`.
-  int min_count = 10;                               ///< See `VocabularyOptions`.
+  int window = 10;  ///< See `CooccurrenceOptions`.
+
+  /// See `VocabularyOptions`. If unset it is 10 from a million tokens on, and falls with their
+  /// square root to 2, or to 1 below a thousand.
+  std::optional<int> min_count{};
+
   int max_words = 0;                                ///< See `VocabularyOptions`.
   std::vector<std::string> stop_words{};            ///< See `VocabularyOptions`.
   WindowWeights weights = WindowWeights::harmonic;  ///< See `CooccurrenceOptions`.
@@ -57,6 +64,19 @@ struct WordVectorOptions {
 
 namespace detail {
 
+/// A short text has too little evidence for many dimensions, and too few words to drop rare ones.
+inline int dimensions_for(std::int64_t tokens, const WordVectorOptions& options) {
+  const double suited = std::clamp(std::sqrt(tokens) / 2, 10.0, 300.0);
+  return options.dimensions.value_or(static_cast<int>(suited));
+}
+
+inline VocabularyOptions vocabulary_options(const WordVectorOptions& options, std::int64_t tokens) {
+  const double suited = std::clamp(std::sqrt(tokens) / 100, tokens < 1000 ? 1.0 : 2.0, 10.0);
+  return {.min_count = options.min_count.value_or(static_cast<int>(suited)),
+          .max_words = options.max_words,
+          .stop_words = options.stop_words};
+}
+
 inline CooccurrenceOptions counting_options(const WordVectorOptions& options,
                                             std::int64_t kept_tokens) {
   const double gentle = std::max(2e-4, 1000 / static_cast<double>(kept_tokens));
@@ -81,12 +101,13 @@ inline SvdOptions svd_options(const WordVectorOptions& options) {
 }
 
 inline void check_options(const WordVectorOptions& options) {
-  require_at_least("dimensions", options.dimensions, 1);
+  require_at_least("dimensions", options.dimensions.value_or(1), 1);
   require_at_least("tolerance", options.tolerance, 0);
   require_at_least("power", options.power, 0);
   if (options.power > 1) {
     throw InvalidArgument("power must be at most 1, but is " + number_text(options.power));
   }
+  check_options(vocabulary_options(options, 1));
   check_options(counting_options(options, 1));
   check_options(ppmi_options(options));
 }
@@ -101,14 +122,21 @@ inline void require_associations(Index counted, Index positive) {
   }
 }
 
+inline Vocabulary words_to_learn(const Corpus& corpus, const WordVectorOptions& options) {
+  const WordCounts all = count_every_word(corpus, options.threads, options.progress);
+  const VocabularyOptions choice = vocabulary_options(options, all.total());
+  Vocabulary vocabulary = choose_words(all, corpus.tokenizer(), choice);
+  require_words(vocabulary, choice.min_count);
+  return vocabulary;
+}
+
 /// The PPMI matrix. It is a function of its own so that the counts are freed before the SVD.
 template <Real Scalar>
 SparseMatrix<std::string, std::string, Scalar> word_associations(const Corpus& corpus,
+                                                                 const Vocabulary& vocabulary,
                                                                  const WordVectorOptions& options) {
-  const Vocabulary vocabulary = build_vocabulary(corpus, vocabulary_options(options));
-  require_words(vocabulary, options.min_count);
-  const auto [counts, tokens] =
-      count_windows(corpus, vocabulary, counting_options(options, vocabulary.kept_tokens()));
+  const auto [counts, tokens] = count_windows<double>(
+      corpus, vocabulary, counting_options(options, vocabulary.kept_tokens()));
   require_same_corpus(vocabulary.corpus_tokens(), tokens);
   auto values = ppmi_values<Scalar>(counts.values(), col_counts(counts, options.threads),
                                     ppmi_options(options));
@@ -135,7 +163,7 @@ Embedding<std::string, Scalar> combine_factors(const Svd<std::string, std::strin
 }  // namespace detail
 
 /// A vector for each word, the most frequent first: (U + V) S^power, where U S V' is the truncated
-/// SVD of the `ppmi` of the `cooccurrence` counts. A word that the axes hold nothing of, such as
+/// SVD of the `ppmi` of the `cooccurrence` counts. A word with no component on any axis, such as
 /// one without neighbours, gets zeros.
 ///
 /// Throws `InvalidArgument` on a bad option, or if the corpus leaves nothing to learn from.
@@ -143,8 +171,10 @@ template <Real Scalar = float>
 Embedding<std::string, Scalar> word_vectors(const Corpus& corpus,
                                             const WordVectorOptions& options = {}) {
   detail::check_options(options);
-  const auto a = detail::word_associations<Scalar>(corpus, options);
-  const auto f = svd(a, options.dimensions, detail::svd_options(options));
+  const Vocabulary vocabulary = detail::words_to_learn(corpus, options);
+  const auto a = detail::word_associations<Scalar>(corpus, vocabulary, options);
+  const auto f = svd(a, detail::dimensions_for(vocabulary.corpus_tokens(), options),
+                     detail::svd_options(options));
   return detail::combine_factors(f, detail::line_norms(a.values()), options);
 }
 

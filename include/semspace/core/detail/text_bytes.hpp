@@ -72,6 +72,11 @@ inline std::size_t count_line_ends(std::string_view text) {
   return count_bytes(text, [](char c) { return c == '\n'; });
 }
 
+/// The first byte of a Han character, before which a word may end without a blank.
+constexpr bool begins_han(char c) noexcept {
+  return static_cast<unsigned char>(c) >= 0xe4 && static_cast<unsigned char>(c) <= 0xe9;
+}
+
 /// The length of the UTF-8 character that starts `text`, or 0 if it is malformed (RFC 3629).
 inline std::size_t utf8_length(std::string_view text) {
   const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };

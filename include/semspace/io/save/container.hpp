@@ -99,6 +99,10 @@ class ContainerReader {
   /// The `threads` option of `load`.
   [[nodiscard]] int threads() const { return threads_; }
 
+  /// Whether the file names its type by `SaveTraits::former_name`.
+  [[nodiscard]] bool has_former_name() const { return has_former_name_; }
+  void note_former_name() { has_former_name_ = true; }
+
   [[nodiscard]] bool at_end() { return !bytes_.holds(1); }
 
   [[noreturn]] void fail(const std::string& cause) const {
@@ -128,6 +132,7 @@ class ContainerReader {
 
   ByteReader bytes_;
   int threads_;
+  bool has_former_name_ = false;
   std::uint64_t checksum_ = 0;
 };
 

@@ -31,6 +31,7 @@ namespace semspace {
 /// | Member | Meaning |
 /// |---|---|
 /// | `static std::string name()` | Stored in the file, and compared by `load` |
+/// | `static std::string former_name()` | Optional: another name that `load` accepts |
 /// | `static auto parts(const T&)` | A tuple of what to save, loaded as `T{parts...}` |
 /// | `static T from_parts(parts...)` | Optional: loads in place of that constructor |
 /// | `static void check(const T&)` | Optional: vets a struct on its way out and in |
@@ -123,6 +124,12 @@ std::string saved_name(const std::string& type) {
   return type + '<' + arguments.substr(2) + '>';
 }
 
+template <Saveable T>
+std::string former_name() {
+  if constexpr (requires { SaveTraits<T>::former_name(); }) return SaveTraits<T>::former_name();
+  return SaveTraits<T>::name();
+}
+
 }  // namespace detail
 
 template <>
@@ -155,6 +162,11 @@ template <Saveable First, Saveable... Rest>
 struct SaveTraits<std::tuple<First, Rest...>> {
   static std::string name() {
     return (('(' + SaveTraits<First>::name()) + ... + (", " + SaveTraits<Rest>::name())) + ')';
+  }
+
+  static std::string former_name() {
+    return (('(' + detail::former_name<First>()) + ... + (", " + detail::former_name<Rest>())) +
+           ')';
   }
 
   static auto parts(const std::tuple<First, Rest...>& models) {
@@ -254,7 +266,10 @@ T load(const Input& input, const LoadOptions& options = {}) {
   detail::require_at_least("threads", options.threads, 0);
   ContainerReader reader(input, options.threads);
   const std::string wanted = SaveTraits<T>::name();
-  if (const auto found = read_part<std::string>(reader); found != wanted) {
+  const auto found = read_part<std::string>(reader);
+  if (found != wanted && found == detail::former_name<T>()) {
+    reader.note_former_name();
+  } else if (found != wanted) {
     reader.fail("the wrong type: the file holds " + detail::excerpt(found, 300) + ", not \"" +
                 wanted + '"');
   }

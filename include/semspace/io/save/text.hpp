@@ -19,10 +19,35 @@ namespace semspace {
 
 struct ProseTokenizer;  // only declared, because its header needs utf8proc
 
+namespace detail {
+
+/// Begins the layouts that changed after semspace 0.1, whose own begin with 0 or 1.
+inline constexpr int second_layout = 2;
+
+inline int read_layout(ContainerReader& reader) {
+  const int first = read_part<int>(reader);
+  if (first < 0 || first > second_layout) throw InvalidArgument("a newer release wrote its layout");
+  return first;
+}
+
+}  // namespace detail
+
 template <std::same_as<ProseTokenizer> Prose>
 struct SaveTraits<Prose> {
   static std::string name() { return "ProseTokenizer"; }
-  static auto parts(const Prose& tokenizer) { return std::tie(tokenizer.strip_accents); }
+
+  static void write(ContainerWriter& writer, const Prose& prose) {
+    write_part(writer, detail::second_layout);
+    for (const bool flag : {prose.strip_accents, prose.skip_invalid, prose.first_edition}) {
+      write_part(writer, flag);
+    }
+  }
+
+  static Prose read(ContainerReader& reader) {
+    const int first = detail::read_layout(reader);
+    if (first != detail::second_layout) return {.strip_accents = first == 1, .first_edition = true};
+    return {read_part<bool>(reader), read_part<bool>(reader), read_part<bool>(reader)};
+  }
 };
 
 template <>

@@ -5,17 +5,18 @@
 
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/accumulate_rows.hpp>
 #include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/mpi/detail/transfers.hpp>
 #include <semspace/mpi/ranks.hpp>
-#include <semspace/text/detail/summed_rows.hpp>
+#include <semspace/text/detail/count_rows.hpp>
 
 // Takes each row of every rank's counts to the rank that keeps it, and adds them up there.
 
 namespace semspace::detail {
 
-/// Rows are dealt out like cards, so that each rank gets its part of the long ones at the top.
+/// Rows go to the ranks in turn, so that each rank gets its part of the long ones at the top.
 inline Positions rows_kept_by(int rank, int ranks, Index rows) {
   Positions kept;
   for (Index row = rank; row < rows; row += ranks) kept.push_back(row);
@@ -52,10 +53,11 @@ inline void exchange_rows(mpi::Ranks& ranks, const SparseValues<double>& counts,
 inline SparseValues<double> sum_counts(std::span<const SparseValues<double>> parts, int threads) {
   Index entries = 0;
   for (const SparseValues<double>& part : parts) entries += part.nonZeros();
-  return summed_rows({parts.front().rows(), parts.front().cols(), threads_for(entries, threads)},
-                     [&](Index row, auto& sum) {
-                       for (const SparseValues<double>& part : parts) add_row_of(part, row, sum);
-                     });
+  const auto add_row = [&](Index row, auto& sum) {
+    for (const SparseValues<double>& part : parts) add_row_of(part, row, sum);
+  };
+  return accumulate_rows<double>(parts.front().rows(), parts.front().cols(),
+                                 threads_for(entries, threads), add_row, require_counts_fit);
 }
 
 }  // namespace semspace::detail

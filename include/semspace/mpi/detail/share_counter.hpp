@@ -56,8 +56,8 @@ class ShareCounter {
   }
 
  private:
-  [[nodiscard]] std::unique_ptr<WindowCounter> new_counter() const {
-    return std::make_unique<WindowCounter>(words_, window_, threads_);
+  [[nodiscard]] std::unique_ptr<WindowCounter<>> new_counter() const {
+    return std::make_unique<WindowCounter<>>(words_, window_, threads_);
   }
 
   [[nodiscard]] Index round_length() const {
@@ -83,7 +83,7 @@ class ShareCounter {
   double divisor_;
   int threads_;
   Index least_pairs_;
-  std::unique_ptr<WindowCounter> counter_;
+  std::unique_ptr<WindowCounter<>> counter_;
   Index length_ = 0;  // of the text in this round
   SparseValues<double> kept_;
 };

@@ -4,7 +4,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,7 +16,6 @@
 #include <semspace/core/progress.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/text/corpus.hpp>
-#include <semspace/text/detail/word_cache.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 // One pass over a corpus on all threads. The caller's thread reads a round of text, and each
@@ -53,19 +51,10 @@ class Round {
   template <TokenConsumer Consumer>
   void share_out(const AnyTokenizer& tokenizer, std::vector<Consumer>& consumers) {
     const int threads = threads_for(std::ssize(bytes_), static_cast<int>(consumers.size()));
-    std::vector<std::exception_ptr> failures(threads);
     parallel_shares(std::ssize(bytes_), threads, [&](Share share) {
-      try {
-        tokenize({first_piece_from(share.begin), first_piece_from(share.end)}, tokenizer,
-                 consumers[share.part]);
-      } catch (...) {
-        failures[share.part] = std::current_exception();
-      }
+      tokenize({first_piece_from(share.begin), first_piece_from(share.end)}, tokenizer,
+               consumers[share.part]);
     });
-    // The first bad line is reported, not the first that a thread came upon.
-    for (const auto& failure : failures) {
-      if (failure) std::rethrow_exception(failure);
-    }
     bytes_.clear();
     pieces_.clear();
   }
@@ -146,15 +135,11 @@ std::int64_t scan_positions(const Corpus& corpus, const ScanOptions& options,
     const LabelIndex<std::string>* words;
     std::vector<int> positions{};
     std::int64_t tokens = 0;
-    WordCache cache{};
 
     void add_break(int kind) { positions.push_back(kind); }
     void add_token(std::string_view token) {
       ++tokens;
-      const int position = cache.get(token, [this](std::string_view word) {
-        return static_cast<int>(words->find(word).value_or(-1));
-      });
-      if (position >= 0) positions.push_back(position);
+      if (const auto found = words->find(token)) positions.push_back(static_cast<int>(*found));
     }
   };
   std::vector<Encoder> encoders(thread_count(options.threads), Encoder{&words});

@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/counting_sort.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/accumulate_rows.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/text/detail/count_rows.hpp>
 #include <semspace/text/detail/scan.hpp>
-#include <semspace/text/detail/summed_rows.hpp>
 
 // Counting pair by pair, in a hash table or by sorting, misses the cache for nearly every pair.
 // Here a chunk of the corpus is indexed by word instead, and each word's row is summed in one go
@@ -29,21 +30,19 @@ struct Window {
   double divisor = 1;
 };
 
-/// The places at which each word occurs in one stretch of a text, by a counting sort.
+/// The places at which each word occurs in a stretch of a text.
 class Occurrences {
  public:
-  Occurrences() = default;
-
-  Occurrences(std::span<const int> text, Index begin, Index end, Index words) : starts_(words + 1) {
-    for (Index at = begin; at < end; ++at) {
-      if (text[at] >= 0) ++starts_[text[at]];
-    }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    places_.resize(starts_.back() + look_ahead);
-    std::fill_n(places_.rbegin(), look_ahead, 0);
-    for (Index at = end; at-- > begin;) {
-      if (text[at] >= 0) places_[--starts_[text[at]]] = static_cast<std::uint32_t>(at);
-    }
+  Occurrences(std::span<const int> text, Index begin, Index end, Index words, int threads)
+      : starts_(words + 1), places_(end - begin + look_ahead) {
+    const auto read = [text, begin](Share share, const auto& emit) {
+      for (Index at = begin + share.begin; at < begin + share.end; ++at) {
+        if (text[at] >= 0) emit(text[at], static_cast<std::uint32_t>(at));
+      }
+    };
+    counting_sort(end - begin, std::span(starts_), threads, read,
+                  [places = places_.data()](Index at, std::uint32_t place) { places[at] = place; });
+    std::fill_n(places_.begin() + starts_.back(), look_ahead, 0);
   }
 
   /// This many places can be read past the end of any word's, for prefetching.
@@ -59,6 +58,7 @@ class Occurrences {
 };
 
 /// Takes a corpus as words' positions and negative breaks, and sums the windows round each word.
+template <Real Count = double>
 class WindowCounter {
  public:
   WindowCounter(Index words, Window window, int threads, Index least_chunk = Index{1} << 23U)
@@ -79,32 +79,30 @@ class WindowCounter {
     if (size < chunk) return;
 
     // The last words wait for their right neighbours, and keep their left ones.
-    count_until(size - reach_, 1);
+    count_until(size - reach_);
     text_.erase(text_.begin(), text_.end() - 2 * reach_);
     counted_ = reach_;
   }
 
-  [[nodiscard]] SparseValues<double> finish() && {
+  [[nodiscard]] SparseValues<Count> finish() && {
     text_.push_back(text_break);
-    count_until(std::ssize(text_), window_.divisor);
-    SparseValues<double> result;
+    count_until(std::ssize(text_));
+    if (window_.divisor != 1) counts_.coeffs() /= window_.divisor;
+    SparseValues<Count> result;
     result.swap(counts_);  // Eigen 3.4 has no move constructor
     return result;
   }
 
  private:
-  void count_until(Index end, double divisor) {
+  void count_until(Index end) {
     const Index words = counts_.rows();
     const int threads = threads_for((end - counted_) * reach_, threads_);
-    std::vector<Occurrences> stretches(threads);
-    parallel_shares(end - counted_, threads, [&](Share share) {
-      stretches[share.part] = {text_, counted_ + share.begin, counted_ + share.end, words};
-    });
-
-    summed_rows({words, words, threads, divisor}, [&](Index word, auto& row) {
+    const Occurrences occurrences(text_, counted_, end, words, threads);
+    const auto add_row = [&](Index word, auto& row) {
       add_row_of(counts_, word, row);
-      for (const Occurrences& stretch : stretches) add_windows(stretch.of(word), row);
-    }).swap(counts_);
+      add_windows(occurrences.of(word), row);
+    };
+    accumulate_rows<Count>(words, words, threads, add_row, require_counts_fit).swap(counts_);
   }
 
   template <class Row>
@@ -130,7 +128,7 @@ class WindowCounter {
   Index reach_;
   int threads_;
   Index least_chunk_;
-  SparseValues<double> counts_;
+  SparseValues<Count> counts_;
   BulkVector<int> text_{text_break};
   Index counted_ = 0;  // how much of `text_` is there only as context
 };
