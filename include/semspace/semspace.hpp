@@ -103,8 +103,8 @@
 #include <semspace/space/embedding.hpp>
 #include <semspace/space/lazy_vector.hpp>
 #include <semspace/space/print.hpp>
+#include <semspace/space/procrustes.hpp>
 #include <semspace/space/product_view.hpp>
-#include <semspace/space/query.hpp>
 #include <semspace/space/views.hpp>
 #include <semspace/svd/fold.hpp>
 #include <semspace/svd/linear_operator.hpp>

@@ -46,13 +46,29 @@ TEST_CASE("Similarity is the cosine, and 0 with a vector of zeros") {
 TEST_CASE("Cosines are symmetric to the bit and never pass 1, at any scale") {
   const auto values = normal_values<double>(40, 33, 1);
   const ss::Embedding<int, double> plain(int_labels(40), values);
-  for (const double scale : {1e-300, 1.0, 1e300}) {
+  for (const double scale : {1e-308, 1e-300, 1e-141, 1.0, 1e139, 1e300, 3e307}) {
     const ss::Embedding<int, double> space(int_labels(40), values * scale);
     for (const int a : space.labels()) {
       REQUIRE(space.similarity(a, 1007) == space.similarity(1007, a));
-      REQUIRE(space.similarity(a, 1007) == Approx(plain.similarity(a, 1007)).epsilon(1e-12));
+      REQUIRE(space.similarity(a, 1007) == Approx(plain.similarity(a, 1007)).margin(1e-12));
       REQUIRE(space.similarity(a, a) <= 1);
     }
+  }
+}
+
+TEST_CASE("Subnormal and huge vectors are searched like any others") {
+  const ss::DenseValues<double> whole = (normal_values<double>(400, 20, 2) * 3).array().round();
+  Eigen::VectorXd scales(400);
+  const std::vector<int> exponents{-1074, -1040, -600, 0, 600, 1019};
+  for (int i = 0; i < 400; ++i) scales[i] = std::ldexp(1, exponents[i % 6]);
+  const ss::Embedding<int, double> plain(int_labels(400), whole);
+  const ss::Embedding<int, double> scaled(int_labels(400), scales.asDiagonal() * whole);
+  for (int i = 0; i < 12; ++i) {
+    const int label = first_label + i;
+    CHECK(scaled.similarity(label, label) == Approx(1).epsilon(1e-14));
+    check_same_ranking(scaled.nearest(label), plain.nearest(label));
+    check_same_ranking(scaled.nearest(scaled.vector(label)), plain.nearest(plain.vector(label)));
+    check_same_ranking(scaled.analogy(label, 1024, 1029, 5), plain.analogy(label, 1024, 1029, 5));
   }
 }
 
@@ -86,6 +102,9 @@ TEST_CASE("Batches answer as single searches do") {
     CHECK(by_vector[i] == words.nearest(words.values().row(i), 3));
   }
   CHECK(words.nearest_each({"man", "king"}, 3) == std::vector{all[2], all[0]});
+  CHECK(words.nearest_each(std::vector{words.vector("man")}, 3)[0] == by_vector[2]);
+  const ss::Mix<> mix{"king", {"man", -1}};
+  CHECK(words.nearest_each(std::vector<ss::Mix<>>{mix}, 3)[0] == words.nearest(mix, 3));
 }
 
 TEST_CASE("A long batch reports its progress, and can be stopped") {

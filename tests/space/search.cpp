@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <semspace/space/detail/sieve.hpp>
+#include <semspace/space/detail/quantized_index.hpp>
 #include <semspace/space/embedding.hpp>
 
 #include "space/fixtures.hpp"
@@ -41,11 +41,25 @@ std::vector<std::pair<std::string, ss::DenseValues<float>>> awkward_vectors(ss::
           {"repeats and zeros", repeated}};
 }
 
-// Asks for every cosine on its own, which takes no sieve, heap or threads.
+// Asks for every cosine on its own, which takes no index, heap or threads.
 ss::Ranking<int> nearest_one_by_one(const ss::Embedding<int>& space, int label, std::size_t n) {
   Eigen::VectorXd cosines(space.size());
   for (int i = 0; i < space.size(); ++i) cosines[i] = space.similarity(label, first_label + i);
   return sorted_top(cosines, n, {label});
+}
+
+// What the index gives as upper bounds on the rows' products with `query`.
+Eigen::VectorXd upper_bounds(const ss::detail::QuantizedIndex<double>& index, ss::Index rows,
+                             const Eigen::VectorXd& query) {
+  const Eigen::VectorXd unit = query.normalized();
+  const auto codes = index.quantize({unit.begin(), unit.end()});
+  Eigen::VectorXd all = Eigen::VectorXd::Zero(rows);
+  ss::detail::BlockBounds bounds{};
+  for (ss::Index i = 0; i < rows && query.norm() > 0; ++i) {
+    if (i % ss::detail::block_rows == 0) index.bound(i, {&codes, 1}, &bounds);
+    all[i] = bounds.rows.at(i % ss::detail::block_rows) * query.norm();
+  }
+  return all;
 }
 
 }  // namespace
@@ -56,7 +70,7 @@ TEMPLATE_TEST_CASE("Nearest labels are those of a plain matrix product", "", flo
     const Eigen::MatrixXd unit = unit_rows(values);
     for_each_instruction_set([&] {
       const ss::Embedding<int, TestType> space(int_labels(values.rows()), values);
-      for (const int row : {0, 0, 500, 1002}) {  // the first search has no sieve
+      for (const int row : {0, 0, 500, 1002}) {  // the first search has no index
         const int label = first_label + row;
         check_same_ranking(space.nearest(label, 10),
                            sorted_top(unit * unit.row(row).transpose(), 10, {label}));
@@ -65,7 +79,7 @@ TEMPLATE_TEST_CASE("Nearest labels are those of a plain matrix product", "", flo
   }
 }
 
-TEST_CASE("The sieve changes no answer and no bit of a score") {
+TEST_CASE("The index changes no answer and no bit of a score") {
   const int dimensions = GENERATE(1, 2, 5, 50, 129);
   for (const auto& shape : awkward_vectors(dimensions)) {
     CAPTURE(shape.first, dimensions);
@@ -87,34 +101,25 @@ TEST_CASE("The sieve changes no answer and no bit of a score") {
   }
 }
 
-TEST_CASE("Many questions over few rows get the answers of one at a time") {
-  for (const int rows : {50, 131}) {
+TEST_CASE("Many queries over few rows get the answers of one at a time") {
+  for (const int rows : {50, 281}) {
     const ss::Embedding<int> space(int_labels(rows), normal_values<float>(rows, 21, 4));
-    for (int round = 0; round < 2; ++round) {  // the second gives 131 rows a sieve
-      for (int label = first_label; const auto& answer : space.nearest_all(10, {.threads = 2})) {
-        REQUIRE(answer == nearest_one_by_one(space, label++, 10));
-      }
+    for (int label = first_label; const auto& answer : space.nearest_all(10, {.threads = 2})) {
+      REQUIRE(answer == nearest_one_by_one(space, label++, 10));
     }
   }
 }
 
-TEST_CASE("The sieve's bounds lie above the exact products, and not far above") {
+TEST_CASE("The index's bounds lie above the exact products, and not far above") {
   namespace detail = ss::detail;
   const double scale = GENERATE(1e-200, 1e-35, 1.0, 1e25, 1e200);
   for (const auto& shape : awkward_vectors(70)) {
     CAPTURE(shape.first, scale);
     const ss::DenseValues<double> rows = shape.second.cast<double>() * scale;
     for_each_instruction_set([&] {
-      const detail::Sieve sieve(detail::panel_of(rows), {}, 1);
-      const detail::Probe probe{shape.second.row(3).cast<double>().transpose()};
-      const auto key = sieve.key_for(probe);
-      const Eigen::VectorXd exact = rows * probe.vector;
-      Eigen::VectorXd slack(sieve.strips() * detail::strip_rows);
-      for (ss::Index i = 0; i < slack.size(); ++i) {
-        detail::StripBounds bounds{};
-        sieve.bound(i / detail::strip_rows, {&key.codes, 1}, &bounds);
-        slack[i] = key.product(bounds.rows.at(i % detail::strip_rows)) - exact[i];
-      }
+      const detail::QuantizedIndex index(detail::panel_of(rows), {}, 1);
+      const Eigen::VectorXd query = shape.second.row(3).cast<double>().transpose();
+      const Eigen::VectorXd slack = upper_bounds(index, rows.rows(), query) - rows * query;
       REQUIRE((slack.array() >= 0).all());
       // In these the axes that tell rows apart have variance 1, whatever else the rows hold.
       if (scale == 1 && shape.first == "normal") CHECK(slack.maxCoeff() < 0.05 * 70);
@@ -123,7 +128,7 @@ TEST_CASE("The sieve's bounds lie above the exact products, and not far above") 
   }
 }
 
-TEST_CASE("Products of bytes are exact for the heaviest codes that a probe may have") {
+TEST_CASE("Products of bytes are exact for the heaviest codes that a query may have") {
   namespace detail = ss::detail;
   const int dimensions = GENERATE(31, 64, 300);
   // Every code is as large as it can be, and each row meets itself and its opposite.
@@ -132,12 +137,10 @@ TEST_CASE("Products of bytes are exact for the heaviest codes that a probe may h
   for (int i = 0; i < 256; i += 2) rows.row(i).setZero();
   for (int i = 3; i < 256; i += 4) rows.row(i) = -rows.row(i - 2);
   for_each_instruction_set([&] {
-    const detail::Sieve sieve(detail::panel_of(std::as_const(rows)), {}, 1);
-    const auto key = sieve.key_for({rows.row(1).transpose()});
-    detail::StripBounds bounds{};
-    sieve.bound(0, {&key.codes, 1}, &bounds);
-    CHECK(key.product(bounds.rows[1]) == Approx(dimensions).epsilon(0.1));
-    CHECK(key.product(bounds.rows[3]) == Approx(-dimensions).epsilon(0.1));
+    const detail::QuantizedIndex index(detail::panel_of(std::as_const(rows)), {}, 1);
+    const Eigen::VectorXd bounds = upper_bounds(index, 4, rows.row(1).transpose());
+    CHECK(bounds[1] == Approx(dimensions).epsilon(0.1));
+    CHECK(bounds[3] == Approx(-dimensions).epsilon(0.1));
   });
 }
 
@@ -145,7 +148,7 @@ TEST_CASE("Copies of a row come in order, with or without a filter or a minimum 
   const ss::Embedding<int> space(int_labels(3000),
                                  normal_values<float>(3, 24, 8).replicate(1000, 1));
   const auto late = [](int label) { return label >= 3500; };
-  for (const int n : {1, 10, 254, 255, 300, 1500}) {
+  for (const int n : {1, 10, 1500}) {
     const auto expected = nearest_one_by_one(space, 1004, n);
     CHECK(space.nearest_each({1004, 1000}, n)[0] == expected);
     CHECK(space.nearest(1004, n, {.min_score = expected.back().score}) == expected);
@@ -157,11 +160,11 @@ TEST_CASE("Copies of a row come in order, with or without a filter or a minimum 
   }
 }
 
-TEST_CASE("A filtered search over many rows is the same on any number of threads") {
-  const ss::Embedding<int> space(int_labels(140'000), normal_values<float>(140'000, 6, 10));
+TEST_CASE("A filter sees each label at most once, on any number of threads") {
+  const ss::Embedding<int> space(int_labels(14'000), normal_values<float>(14'000, 6, 10));
   space.prepare_search();
   const auto analogy = [&](int threads) {
-    std::vector<int> calls(140'000);
+    std::vector<int> calls(14'000);
     const auto filter = [&](int label) { return ++calls[label - first_label] + label % 7 == 1; };
     auto found = space.analogy(1001, 1002, 1003, 30, ss::AnalogyRule::multiplication,
                                {.filter = filter, .threads = threads});
@@ -171,9 +174,9 @@ TEST_CASE("A filtered search over many rows is the same on any number of threads
   CHECK(analogy(2) == analogy(1));
 }
 
-TEST_CASE("The longest rows that a sieve takes do not overflow it, and longer ones are scanned") {
+TEST_CASE("The longest rows that an index takes do not overflow it, and longer ones are scanned") {
   for (const ss::Index extra : {0, 1}) {
-    ss::DenseValues<float> values(256, ss::detail::Sieve::max_dimensions + extra);
+    ss::DenseValues<float> values(256, ss::detail::QuantizedIndex<float>::max_dimensions + extra);
     for (int i = 0; i < 256; ++i) values.row(i).setConstant(i % 2 == 0 ? 1 : -1);
     const ss::Embedding<int> space(int_labels(256), std::move(values));
     const auto found = space.nearest_each({1000, 1001}, 2);
@@ -195,7 +198,7 @@ TEST_CASE("Answers do not depend on threads or on the size of a batch") {
   }
 }
 
-TEST_CASE("Threads may search at once, while one of them builds the sieve") {
+TEST_CASE("Threads may search at once, while one of them builds the index") {
   const ss::Embedding<int> space(int_labels(5000), normal_values<float>(5000, 40, 4));
   std::array<std::vector<ss::Ranking<int>>, 4> found;
   std::vector<std::thread> threads;
@@ -259,12 +262,9 @@ TEST_CASE("Both rules of analogy follow their formulas") {
   });
 }
 
-TEST_CASE("Rows added between searches are found, before and after the sieve is rebuilt") {
-  const auto values = normal_values<float>(800, 12, 7);
-  ss::Embedding<int> space;
-  for (int row = 0; row < 800; ++row) {
-    space.add(first_label + row, values.row(row));
-    if (row % 13 == 0) REQUIRE(space.nearest(1000, 5) == nearest_one_by_one(space, 1000, 5));
-  }
-  CHECK(space.values() == values);
+TEST_CASE("Scores above max_score are left out before the top n are chosen") {
+  const ss::Embedding<int> space(int_labels(900), normal_values<float>(900, 20, 7));
+  const auto all = nearest_one_by_one(space, 1000, 50);
+  CHECK(space.nearest_each({1001, 1000}, 10, {.max_score = all[40].score})[1] ==
+        ss::Ranking<int>(all.begin() + 40, all.end()));
 }

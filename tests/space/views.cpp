@@ -1,6 +1,7 @@
 #include <cmath>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <semspace/space/print.hpp>
@@ -128,13 +129,17 @@ TEST_CASE("A new row of a cosine view is divided by its length") {
   CHECK(view.row_for(Eigen::VectorXd::Zero(9)).to_dense().values().isZero(0));
 }
 
-TEST_CASE("Rows of zeros, or of rounding errors, have cosine 0") {
-  const ss::Svd<> f{{{"a", "empty", "noise"}, ss::DenseValues<double>{{1, 0}, {0, 0}, {1e-17, 0}}},
+TEST_CASE("A row of zeros has cosine 0, and a tiny or huge row keeps its direction") {
+  const double size = GENERATE(5e-324, 1e-17, 1e308);
+  const ss::Svd<> f{{{"a", "empty", "b"}, ss::DenseValues<double>{{1, 1}, {0, 0}, {size, size}}},
                     Eigen::Vector2d(2, 1),
                     {}};
-  const Eigen::Matrix3d expected = Eigen::Vector3d(1, 0, 0).asDiagonal();
-  CHECK(ss::cosine_similarity(f).to_dense().values() == expected);
-  CHECK(ss::cosine_similarity(f.u, f.s)("a", "noise") == 1);
+  const auto cosines = ss::cosine_similarity(f);
+  const Eigen::Vector3d real(1, 0, 1);
+  CHECK(cosines.to_dense().values().isApprox(real * real.transpose()));
+  CHECK(cosines("b", "b") == Approx(1));
+  CHECK(cosines("b", "empty") == 0);
+  CHECK(cosines.row_for(f.u.row("b"))("b") == Approx(1));
   CHECK(ss::cosine_similarity(f.u, Eigen::Vector2d::Zero()).to_dense().values().isZero(0));
   CHECK(ss::cosine_similarity(f.u, Eigen::Vector2d(1e300, 1))("a", "a") == 1);
 }
@@ -146,6 +151,25 @@ TEST_CASE("A lazy row ranks under a filter, and without labels that are known") 
         ss::Ranking<int>(best.begin() + 2, best.end()));
   CHECK(row.top(1, {.filter = [&](int label) { return label != best[0].label; }})[0] == best[1]);
   CHECK(row.top(9, {.min_score = best[4].score}) == best);
+  const auto worst = row.bottom(5, 1);
+  CHECK(row.bottom(2, {.min_score = worst[3].score}) == ss::Ranking<int>{worst[3], worst[4]});
+}
+
+TEST_CASE("Lazy rows of one view are ranked as a batch") {
+  const auto view = ss::reconstruct(some_factors());
+  const std::vector rows{view.mix_rows({1001, 1002}), -view.row(1003),
+                         view.row(1004).without({view.row(1004).top(1)[0].label})};
+  CHECK(ss::top_each(rows, 3) == std::vector{rows[0].top(3), rows[1].top(3), rows[2].top(3)});
+  CHECK_THROWS_WITH(ss::top_each(std::vector{rows[0], view.col(1000)}), mentions("one view"));
+}
+
+TEST_CASE("A moved-from view or row is empty") {
+  auto view = ss::cosine_similarity(some_factors());
+  auto row = view.row(1000);
+  const auto kept = std::pair(std::move(view), std::move(row));
+  CHECK(view.to_dense().rows() == 0);  // NOLINT(bugprone-use-after-move)
+  CHECK(row.bottom(3).empty());        // NOLINT(bugprone-use-after-move)
+  CHECK(kept.second.size() == 300);
 }
 
 TEST_CASE("Bad input to a view is named") {

@@ -79,10 +79,16 @@ class RowFilter {
 class Collector {
  public:
   Collector(Index n, double min_score, double max_score, RowFilter& filter)
-      : top_(n, min_score), max_score_(max_score), filter_(&filter) {}
+      : top_(n, min_score), min_score_(min_score), max_score_(max_score), filter_(&filter) {}
 
   /// No lower score can enter any more.
   [[nodiscard]] double threshold() const noexcept { return top_.threshold(); }
+
+  /// Whether a row that lies after all those offered so far, and so loses ties, needs a higher
+  /// score than this to enter.
+  [[nodiscard]] bool rules_out(double score) const noexcept {
+    return score < threshold() || (score == threshold() && score > min_score_);
+  }
 
   /// Whether the filter accepts a row. Worth asking only before a costly score.
   [[nodiscard]] bool accepts(Index row) const { return filter_->accepts(row); }
@@ -95,6 +101,7 @@ class Collector {
 
  private:
   TopN top_;
+  double min_score_;
   double max_score_;
   RowFilter* filter_;
 };

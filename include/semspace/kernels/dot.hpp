@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -36,37 +35,39 @@ template <class Isa, Real A, Real B>
     for (Index at = 0; at < size; ++at) sum += static_cast<double>(a[at]) * b[at];
     return sum;
   }
-  std::array<Doubles, 4> sums{};  // separate chains hide the latency of an addition
+  // Separate chains hide the latency of an addition.
+  Doubles first{};
+  Doubles second{};
+  Doubles third{};
+  Doubles fourth{};
   const auto add = [&](Doubles& sum, Index at) __attribute__((always_inline)) {
     sum.lanes += load_widened<Doubles>(a + at).lanes * load_widened<Doubles>(b + at).lanes;
   };
   Index at = 0;
   for (; at + 4 * width <= size; at += 4 * width) {
-#pragma GCC unroll 4
-    for (int chain = 0; chain < 4; ++chain) add(sums[chain], at + chain * width);
+    add(first, at);
+    add(second, at + width);
+    add(third, at + 2 * width);
+    add(fourth, at + 3 * width);
   }
-  for (; at + width <= size; at += width) add(sums[0], at);
+  for (; at + width <= size; at += width) add(first, at);
   if (at < size) {  // the last register overlaps the one before
-    sums[1].lanes += load_widened<Doubles>(a + size - width).only_last(size - at).lanes *
-                     load_widened<Doubles>(b + size - width).only_last(size - at).lanes;
+    second.lanes += load_widened<Doubles>(a + size - width).only_last(size - at).lanes *
+                    load_widened<Doubles>(b + size - width).only_last(size - at).lanes;
   }
-  return Doubles{(sums[0].lanes + sums[1].lanes) + (sums[2].lanes + sums[3].lanes)}.sum();
+  return Doubles{(first.lanes + second.lanes) + (third.lanes + fourth.lanes)}.sum();
+}
+
+/// a . b. Never inlined, so that every caller gets the same bits.
+template <Real A, Real B>
+[[gnu::noinline]] double dot_of(const A* a, const B* b, Index size) noexcept {
+  return dispatch([=]<class Isa>(Isa) { return dot_with<Isa>(a, b, size); });
 }
 
 /// out[i] = row i . `vector`.
 template <Real A, Real B>
-[[gnu::noinline]] void row_dots(Panel<const A> rows, const B* vector, double* out) noexcept {
-  dispatch([=]<class Isa>(Isa) {
-    for (Index i = 0; i < rows.rows; ++i) out[i] = dot_with<Isa>(rows.row(i), vector, rows.cols);
-  });
-}
-
-/// a . b, with the same bits as `row_dots` gives.
-template <Real A, Real B>
-double dot_of(const A* a, const B* b, Index size) noexcept {
-  double result = 0;
-  row_dots(Panel<const A>{a, 1, size, size}, b, &result);
-  return result;
+void row_dots(Panel<const A> rows, const B* vector, double* out) noexcept {
+  for (Index i = 0; i < rows.rows; ++i) out[i] = dot_of(rows.row(i), vector, rows.cols);
 }
 
 /// The Euclidean norm, also where the squares would underflow or overflow.

@@ -8,6 +8,7 @@
 
 #include <Eigen/Core>
 
+#include <semspace/core/detail/sole_owner.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
@@ -31,15 +32,14 @@ class DenseMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, DenseValue
 
   /// Throws `InvalidArgument` unless there is one label for each row and each column.
   DenseMatrix(LabelIndex<RowLabel> row_labels, LabelIndex<ColLabel> col_labels, Values values)
-      : Base(std::move(row_labels), std::move(col_labels),
-             std::make_shared<const Values>(std::move(values))) {}
+      : Base(std::move(row_labels), std::move(col_labels), detail::share(std::move(values))) {}
 
   /// Numbers the columns from 0.
   DenseMatrix(LabelIndex<RowLabel> row_labels, Values values)
     requires std::same_as<ColLabel, Axis>
       // Braces, because they take the arguments in order: the columns are counted before the move.
       : Base{std::move(row_labels), LabelIndex<Axis>::numbered(values.cols()),
-             std::make_shared<const Values>(std::move(values))} {}
+             detail::share(std::move(values))} {}
 
   /// A copy of one row. Throws `UnknownLabel`.
   [[nodiscard]] Vector<ColLabel, Scalar> row(LabelView<RowLabel> label) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -13,19 +14,21 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
+#include <semspace/core/mix.hpp>
 #include <semspace/core/ranking.hpp>
+#include <semspace/core/search.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
 #include <semspace/space/detail/arguments.hpp>
-#include <semspace/space/detail/cosine.hpp>
-#include <semspace/space/detail/rank.hpp>
+#include <semspace/space/detail/query.hpp>
+#include <semspace/space/detail/row_scale.hpp>
 #include <semspace/space/detail/row_store.hpp>
-#include <semspace/space/detail/scores.hpp>
 #include <semspace/space/detail/search.hpp>
-#include <semspace/space/query.hpp>
 
 namespace semspace {
 
@@ -41,8 +44,11 @@ enum class AnalogyRule : std::uint8_t {
 ///
 /// Searches are exact: they return what computing every cosine in double would. Each costs
 /// O(size x dimensions). The second builds an 8-bit copy of the vectors, which makes it and all
-/// later ones several times faster. Copies share the vectors, and const calls are safe from many
-/// threads. Every call that takes a label throws `UnknownLabel` if it is not held.
+/// later ones several times faster. Const calls are safe from many threads. Every call that takes
+/// a label throws `UnknownLabel` if it is not held.
+///
+/// Copies share the vectors, but never see each other's changes: one that shares its vectors, with
+/// a copy or with a matrix, copies them at its first change.
 template <LabelType Label = std::string, Real Scalar = float>
 class Embedding {
  public:
@@ -57,7 +63,8 @@ class Embedding {
   explicit Embedding(const DenseMatrix<Label, Axis, Scalar>& vectors, int threads = 0)
       : labels_(vectors.row_labels()),
         rows_(vectors.shared_values(),
-              detail::cosine_divisors<Label>(labels_, vectors.values(), threads)) {}
+              detail::CosineRule().scales_of(labels_.begin(), detail::panel_of(vectors.values()),
+                                             threads)) {}
 
   /// Also throws `InvalidArgument` unless there is one label for each row.
   Embedding(LabelIndex<Label> labels, Values values, int threads = 0)
@@ -65,7 +72,7 @@ class Embedding {
   }
 
   [[nodiscard]] Index size() const noexcept { return labels_.size(); }
-  [[nodiscard]] Index dimensions() const { return values().cols(); }
+  [[nodiscard]] Index dimensions() const { return rows_.dimensions(); }
   [[nodiscard]] const LabelIndex<Label>& labels() const noexcept { return labels_; }
   [[nodiscard]] bool contains(LabelView<Label> label) const { return labels_.contains(label); }
 
@@ -84,14 +91,14 @@ class Embedding {
 
   /// The cosine, in [-1, 1].
   [[nodiscard]] double similarity(LabelView<Label> a, LabelView<Label> b) const {
-    const auto question = detail::like_row(rows_, labels_.position(a));
-    return detail::score_of(rows_, question, labels_.position(b));
+    const auto query = query_for_row(labels_.position(a));
+    return detail::score_of(rows_, query, labels_.position(b));
   }
 
   /// The n labels of highest cosine with `label`, which is itself left out.
   [[nodiscard]] Ranking<Label> nearest(LabelView<Label> label, Index n = 10,
                                        const Options& options = {}) const {
-    return answer(detail::like_row(rows_, labels_.position(label)), n, options);
+    return detail::top_rows(labels_, rows_, query_for_row(labels_.position(label)), n, options);
   }
 
   /// The n labels nearest to a point. Throws `InvalidArgument` unless it has
@@ -99,7 +106,7 @@ class Embedding {
   template <Coordinates Point>
   [[nodiscard]] Ranking<Label> nearest(const Point& vector, Index n = 10,
                                        const Options& options = {}) const {
-    return answer(detail::like_vector(detail::checked_vector(vector, dimensions())), n, options);
+    return detail::top_rows(labels_, rows_, query_for(vector), n, options);
   }
 
   /// The n labels nearest to a weighted sum of vectors, each taken at length 1, as in
@@ -108,17 +115,25 @@ class Embedding {
   template <std::same_as<Mix<Label>> Members = Mix<Label>>
   [[nodiscard]] Ranking<Label> nearest(const Members& mix, Index n = 10,
                                        const Options& options = {}) const {
-    return answer(like_mix(mix), n, options);
+    return detail::top_rows(labels_, rows_, query_for(mix), n, options);
   }
 
   /// `nearest` for each label, in one pass over the vectors for every few hundred.
   [[nodiscard]] std::vector<Ranking<Label>> nearest_each(const std::vector<Label>& labels,
                                                          Index n = 10,
                                                          const Options& options = {}) const {
-    const auto ask = [&](Index i) {
-      return detail::like_row(rows_, labels_.position(labels[static_cast<std::size_t>(i)]));
-    };
-    return detail::search_each(labels_, rows_, std::ssize(labels), ask, n, options);
+    const auto query_at = [&](Index i) { return query_for_row(labels_.position(labels[i])); };
+    return detail::top_rows_each(labels_, rows_, std::ssize(labels), query_at, n, options);
+  }
+
+  /// `nearest` for each point, or for each mix.
+  template <class Query>
+    requires Coordinates<Query> || std::same_as<Query, Mix<Label>>
+  [[nodiscard]] std::vector<Ranking<Label>> nearest_each(const std::vector<Query>& queries,
+                                                         Index n = 10,
+                                                         const Options& options = {}) const {
+    const auto query_at = [&](Index i) { return query_for(queries[i]); };
+    return detail::top_rows_each(labels_, rows_, std::ssize(queries), query_at, n, options);
   }
 
   /// `nearest` for each row of an Eigen matrix.
@@ -127,17 +142,15 @@ class Embedding {
                                                          Index n = 10,
                                                          const Options& options = {}) const {
     const auto& evaluated = vectors.eval();
-    const auto ask = [&](Index i) {
-      return detail::like_vector(detail::checked_vector(evaluated.row(i), dimensions()));
-    };
-    return detail::search_each(labels_, rows_, evaluated.rows(), ask, n, options);
+    const auto query_at = [&](Index i) { return query_for(evaluated.row(i)); };
+    return detail::top_rows_each(labels_, rows_, evaluated.rows(), query_at, n, options);
   }
 
   /// `nearest` for every label, in the order of `labels()`. O(size^2 x dimensions).
   [[nodiscard]] std::vector<Ranking<Label>> nearest_all(Index n = 10,
                                                         const Options& options = {}) const {
-    const auto ask = [&](Index row) { return detail::like_row(rows_, row); };
-    return detail::search_each(labels_, rows_, size(), ask, n, options);
+    const auto query_at = [&](Index row) { return query_for_row(row); };
+    return detail::top_rows_each(labels_, rows_, size(), query_at, n, options);
   }
 
   /// The n best answers to "a is to b as c is to what?", other than a, b and c.
@@ -152,38 +165,51 @@ class Embedding {
                                                          Index n = 1,
                                                          AnalogyRule rule = AnalogyRule::addition,
                                                          const Options& options = {}) const {
-    const auto answer_by = [&](auto question_of) {
-      const auto ask = [&](Index i) {
-        const auto& [a, b, c] = analogies[static_cast<std::size_t>(i)];
-        return question_of(rows_, {labels_.position(a), labels_.position(b), labels_.position(c)});
-      };
-      return detail::search_each(labels_, rows_, std::ssize(analogies), ask, n, options);
+    const auto answer = [&](const auto& query_at) {
+      return detail::top_rows_each(labels_, rows_, std::ssize(analogies), query_at, n, options);
     };
-    return rule == AnalogyRule::addition ? answer_by(detail::analogy_by_sum<Scalar>)
-                                         : answer_by(detail::analogy_by_ratio<Scalar>);
+    if (rule == AnalogyRule::multiplication) {
+      return answer([&](Index i) { return ratio_query(analogies[i]); });
+    }
+    return answer([&](Index i) {
+      const auto& [a, b, c] = analogies[i];
+      return query_for(Mix<Label>{{a, -1}, {b, 1}, {c, 1}});
+    });
   }
 
   /// The label farthest from the mean of the group's vectors, each taken at length 1; of equals,
   /// the first given. Throws `InvalidArgument` if the group is empty.
   [[nodiscard]] Label odd_one_out(const std::vector<Label>& group) const {
-    const auto mean = like_mix(Mix<Label>(group.begin(), group.end()));
+    const auto mean = query_for(Mix<Label>(group.begin(), group.end()));
     return *std::ranges::min_element(group, {}, [&](const Label& label) {
       return detail::score_of(rows_, mean, labels_.position(label));
     });
   }
 
   /// Where `other` stands in `nearest(label, size())`, counting from 1; 0 for `label` itself.
+  /// It scores every row exactly.
   [[nodiscard]] Index rank(LabelView<Label> label, LabelView<Label> other, int threads = 0) const {
     const Index from = labels_.position(label);
     const Index to = labels_.position(other);
     if (from == to) return 0;
-    const auto question = detail::like_row(rows_, from);
-    return 1 + detail::RankCounter<Scalar>(rows_, question, to).count(threads);
+    const detail::LinearQuery query = query_for_row(from);
+    const Scored<Index> target{to, detail::score_of(rows_, query, to)};
+    std::atomic<Index> place = 1;
+    const int parts = detail::threads_for(rows_.scan_cost(false), threads);
+    detail::parallel_shares(size(), parts, [&](detail::Share share) {
+      Index before = 0;
+      for (Index row = share.begin; row < share.end; ++row) {
+        const Scored<Index> entry{row, detail::score_of(rows_, query, row)};
+        before += row != from && detail::ranks_before(entry, target) ? 1 : 0;
+      }
+      place += before;
+    });
+    return place;
   }
 
   /// Builds the 8-bit copy now, so that no search has to.
   void prepare_search(int threads = 0) const {
-    static_cast<void>(rows_.sieve_for(2, detail::thread_count(threads)));
+    static_cast<void>(rows_.index_for(2, detail::thread_count(threads)));
   }
 
   /// A copy of the vectors of `chosen`, in that order.
@@ -194,49 +220,108 @@ class Embedding {
     return part;
   }
 
-  /// Appends one vector, in amortised O(dimensions). Copies made earlier do not see it.
-  /// Throws `InvalidArgument`, and changes nothing, if the label is already held or the vector is
-  /// not finite or of the wrong size.
+  /// Appends one vector, in amortised O(dimensions). Throws `InvalidArgument`, and changes
+  /// nothing, if the label is already held or the vector is not finite or of the wrong size.
   template <Coordinates Point>
   void add(LabelView<Label> label, const Point& vector) {
-    const Label own(label);
-    const Values row =
-        detail::checked_vector(vector, vector.size()).transpose().template cast<Scalar>();
-    require_room({&own, 1}, row.cols());
-    rows_.append(row, detail::cosine_divisors<Label>({&own, 1}, row, 1));
-    labels_.add(own);
+    require_new(label);
+    assign(label, vector);
   }
 
   /// Appends all the vectors of `more`, on the same terms.
   void add(const Embedding& more) {
     if (more.size() == 0) return;
-    require_room(more.labels(), more.dimensions());
-    rows_.append(more.rows_);
-    for (const Label& label : more.labels()) labels_.add(label);
+    require_dimensions(more.dimensions());
+    for (const Label& label : more.labels()) require_new(label);
+    for (Index i = 0; i < more.size(); ++i) {
+      append(more.labels_[i], {more.rows_.data(i), more.rows_.data(i + 1)}, more.rows_.scale(i));
+    }
+  }
+
+  /// As `add`, but a label that is already held keeps its position and gets the new vector.
+  template <Coordinates Point>
+  void assign(LabelView<Label> label, const Point& vector) {
+    const Label own(label);  // both arguments may be parts of this embedding
+    const std::vector<double> doubles = detail::doubles_of(vector);
+    const std::vector<Scalar> row(doubles.begin(), doubles.end());
+    const Index count = std::ssize(row);
+    require_dimensions(count);
+    const detail::RowScale scale = detail::CosineRule().scales_of(
+        &own, detail::Panel<const Scalar>{row.data(), 1, count, count}, 1)[0];
+    if (const auto position = labels_.find(own)) return rows_.assign(*position, row.data(), scale);
+    append(own, row, scale);
+  }
+
+  /// Removes a label and its vector, in amortised O(dimensions). The last label takes its position.
+  void remove(LabelView<Label> label) {
+    const Index gap = labels_.position(label);
+    const Index last = size() - 1;
+    labels_.reserve(size());  // takes its own copy now, so that a failure changes nothing
+    rows_.detach();
+    if (gap != last) rows_.assign(gap, rows_.data(last), rows_.scale(last));
+    labels_.remove(Label(labels_[gap]));
+    rows_.resize(last, dimensions());
   }
 
  private:
-  void require_room(std::span<const Label> added, Index added_dimensions) const {
-    if (size() > 0 || dimensions() > 0) {
-      detail::require_count("dimensions", added_dimensions, dimensions());
-    }
-    for (const Label& label : added) {
-      if (!contains(label)) continue;
-      throw InvalidArgument('"' + label_text(label) + "\" already has a vector");
+  void require_new(LabelView<Label> label) const {
+    if (!contains(label)) return;
+    throw InvalidArgument('"' + label_text(Label(label)) +
+                          "\" already has a vector; assign replaces it");
+  }
+
+  /// An embedding that has never had a vector takes any number.
+  void require_dimensions(Index count) const {
+    if (size() > 0 || dimensions() > 0) detail::require_count("dimensions", count, dimensions());
+  }
+
+  void append(const Label& label, std::span<const Scalar> row, detail::RowScale scale) {
+    const Index position = size();
+    rows_.resize(position + 1, std::ssize(row));
+    try {
+      rows_.assign(position, row.data(), scale);
+      labels_.add(label);
+    } catch (...) {
+      rows_.resize(position, dimensions());
+      throw;
     }
   }
 
-  [[nodiscard]] detail::LinearQuestion like_mix(const Mix<Label>& mix) const {
+  [[nodiscard]] detail::LinearQuery query_for_row(Index row) const {
+    return {.vectors = {rows_.row(row)}, .excluded = {row}, .limit = 1};
+  }
+
+  template <Coordinates Point>
+  [[nodiscard]] detail::LinearQuery query_for(const Point& point) const {
+    std::vector<double> vector = detail::checked_vector(point, dimensions());
+    const auto [factor, divisor] = detail::CosineRule().scale_of(vector.data(), dimensions());
+    for (double& value : vector) value *= factor;
+    return {.vectors = {detail::ScaledVector{std::move(vector), divisor}}, .limit = 1};
+  }
+
+  [[nodiscard]] detail::LinearQuery query_for(const Mix<Label>& mix) const {
     if (mix.empty()) throw InvalidArgument("expected at least one label, but found none");
-    Ranking<Index> members;
-    detail::for_each_member(mix, labels_,
-                            [&](Index row, double weight) { members.push_back({row, weight}); });
-    return detail::like_sum(rows_, members);
+    std::vector<double> sum(static_cast<std::size_t>(dimensions()));
+    std::vector<Index> members;
+    detail::for_each_member(mix, labels_, [&](Index row, double weight) {
+      rows_.add_row(row, weight, sum);
+      members.push_back(row);
+    });
+    detail::LinearQuery query = query_for(sum);
+    std::ranges::sort(members);
+    query.excluded = std::move(members);
+    return query;
   }
 
-  [[nodiscard]] Ranking<Label> answer(const detail::LinearQuestion& question, Index n,
-                                      const Options& options) const {
-    return detail::search(labels_, rows_, question, n, options);
+  [[nodiscard]] detail::RatioQuery ratio_query(const Analogy& analogy) const {
+    const Index a = labels_.position(analogy[0]);
+    const Index b = labels_.position(analogy[1]);
+    const Index c = labels_.position(analogy[2]);
+    detail::RatioQuery query{.vectors = {rows_.row(b), rows_.row(c), rows_.row(a)},
+                             .excluded = {a, b, c}};
+    query.vectors[2].negate();
+    std::ranges::sort(query.excluded);
+    return query;
   }
 
   LabelIndex<Label> labels_;

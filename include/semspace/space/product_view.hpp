@@ -3,7 +3,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <optional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,19 +14,19 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
+#include <semspace/core/mix.hpp>
 #include <semspace/core/ranking.hpp>
+#include <semspace/core/search.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
-#include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/vector.hpp>
 #include <semspace/space/detail/arguments.hpp>
 #include <semspace/space/detail/factor.hpp>
-#include <semspace/space/detail/question.hpp>
+#include <semspace/space/detail/query.hpp>
+#include <semspace/space/detail/row_scale.hpp>
 #include <semspace/space/detail/score_table.hpp>
-#include <semspace/space/detail/scores.hpp>
 #include <semspace/space/detail/search.hpp>
 #include <semspace/space/lazy_vector.hpp>
-#include <semspace/space/query.hpp>
 
 namespace semspace {
 
@@ -54,19 +54,22 @@ class ProductView {
   ProductView(const DenseMatrix<RowLabel, Axis, Scalar>& left, Eigen::VectorXd weights,
               const DenseMatrix<ColLabel, Axis, Scalar>& right, ViewShifts shifts = {})
       : ProductView(Left::of(left, std::move(shifts.rows), "row shifts"), std::move(weights),
-                    Right::of(right, std::move(shifts.cols), "column shifts"), std::nullopt) {
+                    Right::of(right, std::move(shifts.cols), "column shifts"), nullptr) {
     detail::require_count("axes in the right factor", right.cols(), left.cols());
     detail::require_count("weights", weights_.size(), left.cols());
-    if (!weights_.allFinite()) throw InvalidArgument("the weights of the axes are not finite");
+    if (!detail::is_finite_vector(weights_.data(), weights_.size())) {
+      throw InvalidArgument("the weights of the axes are not finite");
+    }
   }
 
-  /// For the library's own views. `lengths` is given for a cosine view.
+  /// For the library's own views. `cosine` is given for a cosine view.
   ProductView(detail::Factor<RowLabel, Scalar> left, Eigen::VectorXd weights,
-              detail::Factor<ColLabel, Scalar> right, std::optional<detail::LengthRule> lengths)
+              detail::Factor<ColLabel, Scalar> right,
+              std::shared_ptr<const detail::CosineRule> cosine)
       : left_(std::move(left)),
         right_(std::move(right)),
         weights_(std::move(weights)),
-        lengths_(lengths) {}
+        cosine_(std::move(cosine)) {}
 
   [[nodiscard]] Index rows() const noexcept { return row_labels().size(); }
   [[nodiscard]] Index cols() const noexcept { return col_labels().size(); }
@@ -80,8 +83,8 @@ class ProductView {
 
   /// One cell, in O(k).
   [[nodiscard]] double operator()(LabelView<RowLabel> row, LabelView<ColLabel> col) const {
-    const auto question = ask_row(row_labels().position(row));
-    return detail::score_of(right_.rows, question, col_labels().position(col));
+    const auto query = row_query(row_labels().position(row));
+    return detail::score_of(right_.rows, query, col_labels().position(col));
   }
 
   /// The part of a cell that the shifts make up.
@@ -91,7 +94,7 @@ class ProductView {
 
   /// O(k), since the entries are lazy too.
   [[nodiscard]] Row row(LabelView<RowLabel> label) const {
-    return {right_, ask_row(row_labels().position(label))};
+    return {right_, row_query(row_labels().position(label))};
   }
 
   [[nodiscard]] Col col(LabelView<ColLabel> label) const { return transpose().row(label); }
@@ -105,16 +108,17 @@ class ProductView {
   /// The same with a weight for each label of a vector. Labels that the view lacks are skipped.
   template <Real Weight>
   [[nodiscard]] Row mix_rows(const Vector<RowLabel, Weight>& x) const {
-    const detail::Positions positions = detail::match_positions(x.labels(), row_labels());
     return sum_rows([&](const auto& add) {
       for (Index i = 0; i < x.size(); ++i) {
         const double weight = x.values()[i];
-        if (weight == 0 || positions[i] == detail::nowhere) continue;
+        if (weight == 0) continue;
+        const auto position = row_labels().find(x.labels()[i]);
+        if (!position) continue;
         if (!std::isfinite(weight)) {
           throw InvalidArgument("the weight of \"" + label_text(x.labels()[i]) + "\" is " +
                                 detail::number_text(weight));
         }
-        add(positions[i], weight);
+        add(*position, weight);
       }
     });
   }
@@ -125,11 +129,11 @@ class ProductView {
   /// Throws `InvalidArgument` unless `coordinates` has k finite values.
   template <Coordinates Point>
   [[nodiscard]] Row row_for(const Point& coordinates, double shift = 0) const {
-    const Eigen::VectorXd point = detail::checked_vector(coordinates, weights_.size());
+    std::vector<double> point = detail::checked_vector(coordinates, axes());
     if (!std::isfinite(shift)) throw InvalidArgument("the shift is " + detail::number_text(shift));
-    if (!lengths_) return {right_, ask(point, 1, shift)};
-    const double length = detail::length_of(point.cwiseProduct(weights_.cwiseSqrt()));
-    return {right_, ask(point, lengths_->divisor(length), shift)};
+    const auto scale = cosine_ ? cosine_->scale_of(point.data(), axes()) : detail::RowScale{};
+    for (double& value : point) value *= scale.factor;
+    return {right_, query_for({std::move(point), scale.divisor}, shift)};
   }
 
   template <Coordinates Point>
@@ -139,25 +143,24 @@ class ProductView {
 
   /// `row(label).top(n, options)` for each label, as a batch, which is several times faster.
   [[nodiscard]] std::vector<Ranking<ColLabel>> top_each(
-      const std::vector<RowLabel>& labels, Index n,
+      const std::vector<RowLabel>& labels, Index n = 10,
       const SearchOptions<ColLabel>& options = {}) const {
-    const auto ask_each = [&](Index i) {
-      return ask_row(row_labels().position(labels[static_cast<std::size_t>(i)]));
-    };
-    return detail::search_each(col_labels(), right_.rows, std::ssize(labels), ask_each, n, options);
+    const auto query_at = [&](Index i) { return row_query(row_labels().position(labels[i])); };
+    return detail::top_rows_each(col_labels(), right_.rows, std::ssize(labels), query_at, n,
+                                 options);
   }
 
   [[nodiscard]] ProductView<ColLabel, RowLabel, Scalar> transpose() const {
-    return {right_, weights_, left_, lengths_};
+    return {right_, weights_, left_, cosine_};
   }
 
   /// The view of some rows, in the order given. It copies their part of L, and nothing else.
   [[nodiscard]] ProductView select_rows(LabelIndex<RowLabel> chosen) const {
-    return {left_.select(std::move(chosen)), weights_, right_, lengths_};
+    return {left_.select(std::move(chosen)), weights_, right_, cosine_};
   }
 
   [[nodiscard]] ProductView select_cols(LabelIndex<ColLabel> chosen) const {
-    return {left_, weights_, right_.select(std::move(chosen)), lengths_};
+    return {left_, weights_, right_.select(std::move(chosen)), cosine_};
   }
 
   /// The view of the rows whose labels `keep` accepts.
@@ -175,50 +178,56 @@ class ProductView {
     return transpose().filter_rows(std::move(keep)).transpose();
   }
 
-  /// Forms every cell, in O(rows x cols) memory. It is a matrix product in `Scalar`, so they
-  /// agree with single cells to the rounding of that.
+  /// Forms every cell, in O(rows x cols) memory. They agree with single cells to rounding.
   [[nodiscard]] DenseMatrix<RowLabel, ColLabel, Scalar> to_dense(int threads = 0) const {
-    const auto ask_each = [&](Index i) { return ask_row(i); };
-    return {row_labels(), col_labels(),
-            detail::score_table(right_.rows, rows(), ask_each, threads)};
+    std::vector<detail::LinearQuery> queries(static_cast<std::size_t>(rows()));
+    for (Index i = 0; i < rows(); ++i) queries[i] = row_query(i);
+    return {row_labels(), col_labels(), detail::score_table(right_.rows, queries, threads)};
   }
 
  private:
   using Left = detail::Factor<RowLabel, Scalar>;
   using Right = detail::Factor<ColLabel, Scalar>;
 
-  [[nodiscard]] detail::LinearQuestion ask(Eigen::VectorXd point, double divisor,
-                                           double shift) const {
-    if (divisor != 1) point /= divisor;
-    point.array() *= weights_.array();
-    return {.probes = {detail::Probe{std::move(point)}},
-            .limit = lengths_ ? 1 : detail::unlimited,
+  [[nodiscard]] Index axes() const { return left_.rows.dimensions(); }
+
+  /// The query whose scores are the cells of a row of L with this shift.
+  [[nodiscard]] detail::LinearQuery query_for(detail::ScaledVector row, double shift) const {
+    for (Index axis = 0; axis < axes(); ++axis) row.values[axis] *= weights_[axis];
+    if (!detail::is_finite_vector(row.values.data(), axes())) {
+      throw InvalidArgument("a row of a factor, times the weights, is not finite");
+    }
+    return {.vectors = {std::move(row)},
+            .limit = cosine_ ? 1 : detail::unlimited,
             .offset = shift,
             .shifts = right_.shifts ? right_.shifts->data() : nullptr};
+  }
+
+  [[nodiscard]] detail::LinearQuery row_query(Index i) const {
+    return query_for(left_.rows.row(i), left_.shift(i));
   }
 
   /// `members(add)` calls `add(position, weight)` for each row.
   template <class Members>
   [[nodiscard]] Row sum_rows(const Members& members) const {
-    Eigen::VectorXd sum = Eigen::VectorXd::Zero(weights_.size());
-    detail::LinearQuestion question{.shift_weight = 0};
+    std::vector<double> sum(static_cast<std::size_t>(axes()));
+    double shift = 0;
+    double total_weight = 0;
     members([&](Index i, double weight) {
       left_.rows.add_row(i, weight, sum);
-      question.offset += left_.shift(i) * weight;
-      question.shift_weight += weight;
+      shift += left_.shift(i) * weight;
+      total_weight += weight;
     });
-    question.probes[0].vector = sum.cwiseProduct(weights_);
-    return {right_, std::move(question)};
-  }
-
-  [[nodiscard]] detail::LinearQuestion ask_row(Index i) const {
-    return ask(left_.rows.row(i), left_.rows.divisor(i), left_.shift(i));
+    detail::LinearQuery query = query_for({std::move(sum)}, shift);
+    query.limit = detail::unlimited;  // a sum of cosines may pass 1
+    query.shift_weight = total_weight;
+    return {right_, std::move(query)};
   }
 
   Left left_;
   Right right_;
   Eigen::VectorXd weights_;
-  std::optional<detail::LengthRule> lengths_;
+  std::shared_ptr<const detail::CosineRule> cosine_;
 };
 
 }  // namespace semspace

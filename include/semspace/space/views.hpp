@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -11,10 +12,12 @@
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/panel.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
 #include <semspace/space/detail/arguments.hpp>
-#include <semspace/space/detail/cosine.hpp>
 #include <semspace/space/detail/factor.hpp>
+#include <semspace/space/detail/row_scale.hpp>
+#include <semspace/space/detail/row_store.hpp>
 #include <semspace/space/product_view.hpp>
 #include <semspace/svd/result.hpp>
 
@@ -30,30 +33,12 @@ struct CosineOptions {
 
 namespace detail {
 
-/// Rows shorter than `noise` times the longest count as zeros.
-template <LabelType Label, Real Scalar>
-ProductView<Label, Label, Scalar> cosine_view(const DenseMatrix<Label, Axis, Scalar>& vectors,
-                                              Eigen::VectorXd scales, double noise,
-                                              const CosineOptions& options) {
-  require_at_least("min_length", options.min_length, 0);
-  scales = checked_vector(scales, vectors.cols());
-  // Cosines do not depend on the size of the scales, but whether their squares overflow does.
-  double unit = std::numeric_limits<double>::min();
-  for (const double scale : scales) unit = std::max(unit, std::abs(scale));
-  scales /= unit;
-  std::vector<double> divisors =
-      checked_lengths<Label>(vectors.row_labels(), vectors.values(), scales, options.threads);
-  const LengthRule rule{.floor = options.min_length / unit,
-                        .noise = divisors.empty() ? 0 : noise * std::ranges::max(divisors)};
-  for (double& length : divisors) length = rule.divisor(length);
-  const Factor<Label, Scalar> factor{
-      vectors.row_labels(), RowStore<Scalar>(vectors.shared_values(), std::move(divisors))};
-  return {factor, scales.cwiseAbs2(), factor, rule};
-}
-
-/// An SVD leaves rounding errors in the rows that should be zeros, and they have no direction.
 template <Real Scalar>
-inline constexpr double factor_noise = 4 * std::numeric_limits<Scalar>::epsilon();
+Eigen::VectorXd squares_of(const Eigen::VectorX<Scalar>& values) {
+  Eigen::VectorXd squares(values.size());
+  for (Index i = 0; i < values.size(); ++i) squares[i] = static_cast<double>(values[i]) * values[i];
+  return squares;
+}
 
 }  // namespace detail
 
@@ -66,13 +51,13 @@ ProductView<RowLabel, ColLabel, Scalar> reconstruct(const Svd<RowLabel, ColLabel
 /// U S^2 U': the dot products of the rows of U S.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 ProductView<RowLabel, RowLabel, Scalar> similarity(const Svd<RowLabel, ColLabel, Scalar>& f) {
-  return {f.u, f.s.template cast<double>().cwiseAbs2(), f.u};
+  return {f.u, detail::squares_of(f.s), f.u};
 }
 
 /// V S^2 V': the same between columns, such as features.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 ProductView<ColLabel, ColLabel, Scalar> col_similarity(const Svd<RowLabel, ColLabel, Scalar>& f) {
-  return {f.v, f.s.template cast<double>().cwiseAbs2(), f.v};
+  return {f.v, detail::squares_of(f.s), f.v};
 }
 
 /// The cosines between the rows of `vectors` diag(`scales`). A row of zeros has cosine 0 with
@@ -82,24 +67,54 @@ template <LabelType Label, Real Scalar>
 ProductView<Label, Label, Scalar> cosine_similarity(const DenseMatrix<Label, Axis, Scalar>& vectors,
                                                     const Eigen::VectorXd& scales,
                                                     const CosineOptions& options = {}) {
-  return detail::cosine_view(vectors, scales, 0, options);
+  detail::require_at_least("min_length", options.min_length, 0);
+  detail::CosineRule rule{.axis_scales = detail::checked_vector(scales, vectors.cols())};
+  // Cosines do not depend on the size of the scales, but whether their squares overflow does.
+  double unit = std::numeric_limits<double>::denorm_min();
+  for (const double scale : rule.axis_scales) unit = std::max(unit, std::abs(scale));
+  Eigen::VectorXd weights(vectors.cols());
+  for (Index axis = 0; double& scale : rule.axis_scales) {
+    scale /= unit;
+    weights[axis++] = scale * scale;
+  }
+  rule.min_length = options.min_length / unit;
+
+  const auto& labels = vectors.row_labels();
+  const detail::Factor<Label, Scalar> factor{
+      labels,
+      detail::RowStore<Scalar>(
+          vectors.shared_values(),
+          rule.scales_of(labels.begin(), detail::panel_of(vectors.values()), options.threads))};
+  return {factor, std::move(weights), factor,
+          std::make_shared<const detail::CosineRule>(std::move(rule))};
 }
 
-/// The cosines between the rows of U S. A row that is zero to within rounding has cosine 0 with
-/// every row. Making the view takes O(rows x k).
+namespace detail {
+
+template <Real Scalar>
+inline constexpr double factor_noise = 0;
+
+template <LabelType Label, Real Scalar>
+auto cosine_view(const DenseMatrix<Label, Axis, Scalar>& vectors, const Eigen::VectorXd& scales,
+                 double /*noise*/, const CosineOptions& options) {
+  return cosine_similarity(vectors, scales, options);
+}
+
+}  // namespace detail
+
+/// The cosines between the rows of U S. A row that no axis touches has cosine 0 with every
+/// row. Making the view takes O(rows x k).
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 ProductView<RowLabel, RowLabel, Scalar> cosine_similarity(const Svd<RowLabel, ColLabel, Scalar>& f,
                                                           const CosineOptions& options = {}) {
-  return detail::cosine_view(f.u, f.s.template cast<double>(), detail::factor_noise<Scalar>,
-                             options);
+  return cosine_similarity(f.u, f.s.template cast<double>(), options);
 }
 
 /// The same between the rows of V S.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 ProductView<ColLabel, ColLabel, Scalar> col_cosine_similarity(
     const Svd<RowLabel, ColLabel, Scalar>& f, const CosineOptions& options = {}) {
-  return detail::cosine_view(f.v, f.s.template cast<double>(), detail::factor_noise<Scalar>,
-                             options);
+  return cosine_similarity(f.v, f.s.template cast<double>(), options);
 }
 
 }  // namespace semspace

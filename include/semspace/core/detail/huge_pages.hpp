@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 #include <vector>
 
 #ifdef __linux__
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 namespace semspace::detail {
@@ -17,9 +19,11 @@ inline void prefer_huge_pages([[maybe_unused]] void* block,
                               [[maybe_unused]] std::size_t bytes) noexcept {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  if (std::align(huge_page, huge_page, block, bytes) != nullptr) {
-    madvise(block, bytes - bytes % huge_page, MADV_HUGEPAGE);  // only advice, so it may fail
-  }
+  if (bytes < huge_page) return;
+  // It covers the allocator's own bytes on both sides. Advice on only a part of a mapping would
+  // split it, and realloc would then have to copy the block.
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(block) % sysconf(_SC_PAGESIZE);
+  madvise(static_cast<char*>(block) - before, before + bytes + 128, MADV_HUGEPAGE);  // may fail
 #endif
 }
 

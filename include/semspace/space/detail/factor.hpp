@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -21,16 +19,6 @@
 
 namespace semspace::detail {
 
-/// What a row of a cosine view is divided by.
-struct LengthRule {
-  double floor = 0;
-  double noise = 0;  ///< A row no longer than this has no direction, and its cosines are 0.
-
-  [[nodiscard]] double divisor(double length) const {
-    return length <= noise ? std::numeric_limits<double>::infinity() : std::max(length, floor);
-  }
-};
-
 /// One side of a `ProductView`. Copies share everything.
 template <LabelType Label, Real Scalar>
 struct Factor {
@@ -44,7 +32,9 @@ struct Factor {
     Factor factor{matrix.row_labels(), RowStore<Scalar>(matrix.shared_values())};
     if (shifts.size() == 0) return factor;
     require_count(what, shifts.size(), matrix.rows());
-    if (!shifts.allFinite()) throw InvalidArgument("the " + std::string(what) + " are not finite");
+    if (!is_finite_vector(shifts.data(), shifts.size())) {
+      throw InvalidArgument("the " + std::string(what) + " are not finite");
+    }
     factor.shifts = std::make_shared<const Eigen::VectorXd>(std::move(shifts));
     return factor;
   }
@@ -52,14 +42,16 @@ struct Factor {
   [[nodiscard]] double shift(Index i) const { return shifts ? (*shifts)[i] : 0; }
 
   [[nodiscard]] DenseMatrix<Label, Axis, Scalar> matrix() const {
-    return {labels, LabelIndex<Axis>::numbered(rows.values().cols()), rows.shared_values()};
+    return {labels, LabelIndex<Axis>::numbered(rows.dimensions()), rows.shared_values()};
   }
 
   [[nodiscard]] Factor select(LabelIndex<Label> chosen) const {
     const std::vector<Index> positions = labels.positions(chosen);
     Factor part{std::move(chosen), rows.subset(positions)};
-    const auto at = Eigen::ArrayX<Index>::Map(positions.data(), std::ssize(positions));
-    if (shifts) part.shifts = std::make_shared<const Eigen::VectorXd>((*shifts)(at));
+    if (!shifts) return part;
+    Eigen::VectorXd kept(part.labels.size());
+    for (Index i = 0; i < kept.size(); ++i) kept[i] = shift(positions[i]);
+    part.shifts = std::make_shared<const Eigen::VectorXd>(std::move(kept));
     return part;
   }
 };

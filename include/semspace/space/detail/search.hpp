@@ -1,124 +1,167 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/parallel.hpp>
-#include <semspace/core/error.hpp>
+#include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
-#include <semspace/core/progress.hpp>
 #include <semspace/core/ranking.hpp>
+#include <semspace/core/search.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/space/detail/question.hpp>
-#include <semspace/space/detail/row_filter.hpp>
+#include <semspace/kernels/byte_products.hpp>
+#include <semspace/kernels/dot.hpp>
+#include <semspace/kernels/product_bounds.hpp>
+#include <semspace/kernels/quantize.hpp>
+#include <semspace/space/detail/quantized_index.hpp>
+#include <semspace/space/detail/query.hpp>
 #include <semspace/space/detail/row_store.hpp>
-#include <semspace/space/detail/scan.hpp>
-#include <semspace/space/query.hpp>
 
-// The one search, under `Embedding` and the lazy views.
+// Exact top-n search, under `Embedding` and the lazy views: bound every score by 8-bit products,
+// then score exactly the candidates whose bound could enter the top n.
 
 namespace semspace::detail {
 
-/// How a search is shared among threads.
-struct ScanPlan {
-  int threads;
-  Index group_size;  ///< Questions that share one pass over the rows.
-  int row_parts;     ///< Threads that share the rows of such a pass.
-
-  /// `pass` is the cost of one question's pass over the rows, and n the length of its answer.
-  static ScanPlan of(Index pass, Index n, Index questions, int threads) {
-    constexpr Index largest_group = 240;  // whose probes stay in the second-level cache
-    constexpr Index smallest_group = 24;  // which repays a pass of its own
-    const Index counted = std::min(questions, Index{1} << 16U);
-    const int for_rows = threads_for(pass * counted, threads);
-    if (questions < smallest_group * for_rows) return {for_rows, questions, for_rows};
-    // Threads that take whole questions also share the making of them and of their answers.
-    const int used = static_cast<int>(std::min<Index>(
-        threads_for((pass + 200 + 20 * n) * counted, threads), questions / smallest_group));
-    const Index rounds = (questions + largest_group * used - 1) / (largest_group * used);
-    return {used, (questions + rounds * used - 1) / (rounds * used), 1};
-  }
-};
-
-/// The n best rows for each of `questions`, with the rows cut into `parts` shares.
-template <Real Scalar, Question Q>
-std::vector<TopN> search_group(const ScanTask<Scalar>& task, std::span<const Q> questions,
-                               int parts) {
-  const Index size = task.rows->size();
-  if (task.filter.is_lazy()) return Scan<Scalar, Q>(task, questions).run(0, size, parts);
-  std::vector<std::vector<TopN>> found(static_cast<std::size_t>(parts));
-  const auto scan = [&](Share share) {
-    found[static_cast<std::size_t>(share.part)] =
-        Scan<Scalar, Q>(task, questions).run(share.begin, share.end);
-  };
-  parallel_shares(size, parts, scan, strip_rows);
-  for (std::size_t part = 1; part < found.size(); ++part) {
-    for (std::size_t q = 0; q < questions.size(); ++q) found[0][q].merge(found[part][q]);
-  }
-  return std::move(found[0]);
+/// The exact score of one row.
+template <Real Scalar, SearchQuery Query>
+double score_of(const RowStore<Scalar>& rows, const Query& query, Index row) {
+  std::array<double, Query::terms> products{};
+  for (int t = 0; t < Query::terms; ++t) products[t] = rows.product(row, query.vectors[t]);
+  return query.score(row, products);
 }
 
-/// The n best labels for each of the questions `ask(0)` to `ask(count - 1)`, which are made a
-/// group at a time. The answers are those of scoring every row exactly.
-template <LabelType Label, Real Scalar, std::invocable<Index> Ask>
-  requires Question<std::invoke_result_t<Ask, Index>>
-std::vector<Ranking<Label>> search_each(const LabelIndex<Label>& labels,
-                                        const RowStore<Scalar>& rows, Index count, const Ask& ask,
-                                        Index n, const SearchOptions<Label>& options) {
-  using Q = std::invoke_result_t<Ask, Index>;
-  if (std::isnan(options.min_score)) throw InvalidArgument("min_score is not a number");
-  require_at_least("the number of results", n, 0);
-  const int threads = thread_count(options.threads);
-  if (count == 0) return {};
-  n = std::min(n, rows.size());
-  // For a large share of the rows, scoring and sorting them all is faster than choosing.
-  const bool sort_all = n > rows.size() / 4 && options.min_score == -unlimited;
-  const ScanTask<Scalar> task{&rows, sort_all ? nullptr : rows.sieve_for(count, threads),
-                              StripFilter(labels, options.filter, count > 1),
-                              sort_all ? rows.size() + 1 : n, options.min_score};
+template <SearchQuery Query>
+bool excludes(const Query& query, Index row) {
+  return std::binary_search(query.excluded.begin(), query.excluded.end(), row);
+}
 
-  const auto plan = ScanPlan::of(rows.pass_cost(task.sieve != nullptr), n, count, threads);
-  std::vector<Ranking<Label>> answers(static_cast<std::size_t>(count));
-  const auto answer_group = [&](Index first) {
-    const Index last = std::min(first + plan.group_size, count);
-    std::vector<Q> questions;
-    questions.reserve(static_cast<std::size_t>(last - first));
-    for (Index i = first; i < last; ++i) questions.push_back(ask(i));
-    if (n == 0) return;
-    auto found = search_group<Scalar, Q>(task, questions, plan.row_parts);
-    for (auto answer = answers.begin() + first; TopN & best : found) {
-      const Ranking<Index> ranked = std::move(best).ranked();
-      const auto top = std::span(ranked).first(std::min<std::size_t>(n, ranked.size()));
-      answer->reserve(top.size());
-      for (const auto& [row, score] : top) answer->emplace_back(labels[row], score);
-      ++answer;
+/// Scores every row. Blocks are the outer loop, so each comes from memory once for all queries.
+template <Real Scalar, SearchQuery Query>
+void scan_exactly(const RowStore<Scalar>& rows, const std::vector<Query>& queries, Share share,
+                  std::span<Collector> best) {
+  for (Index first = share.begin; first < share.end; first += block_rows) {
+    for (std::size_t q = 0; q < queries.size(); ++q) {
+      for (Index row = first; row < std::min(first + block_rows, share.end); ++row) {
+        const double score = score_of(rows, queries[q], row);
+        if (!best[q].rules_out(score) && !excludes(queries[q], row)) best[q].offer(row, score);
+      }
     }
-  };
-  // The callback runs on this thread, so it needs the others to pause after a group each.
-  const Index round = options.progress ? plan.group_size * plan.threads : count;
-  for (Index done = 0; done < count;) {
-    const Index size = std::min(round, count - done);
-    parallel_tasks((size + plan.group_size - 1) / plan.group_size, plan.threads,
-                   [&](Index group) { answer_group(done + group * plan.group_size); });
-    done += size;
-    continue_or_throw(options.progress, {.stage = "search", .done = done, .total = count});
   }
-  return answers;
 }
 
-/// The n best labels for one question.
-template <LabelType Label, Real Scalar, Question Q>
-Ranking<Label> search(const LabelIndex<Label>& labels, const RowStore<Scalar>& rows,
-                      const Q& question, Index n, const SearchOptions<Label>& options) {
-  const auto ask = [&](Index) { return question; };
-  return std::move(search_each(labels, rows, 1, ask, n, options).front());
+/// A float that is not above `value`.
+inline float float_below(double value) {
+  const bool fits = std::abs(value) < 1e30;
+  if (!fits) return -std::numeric_limits<float>::infinity();
+  return static_cast<float>(value - 1e-6 * std::abs(value) - 1e-37);
+}
+
+/// Calls `take(row, bound)` for the rows of a block that could enter `best`, with an upper bound
+/// on each one's score. For each of the query's vectors, `bounds` has those on its products at
+/// length 1, and `lengths` has its length.
+template <SearchQuery Query, std::invocable<Index, double> Take>
+void for_each_candidate(const Query& query, const BlockBounds* bounds, const double* lengths,
+                        Index begin, Index end, const Collector& best, const Take& take) {
+  const double least = query.least_product(best.threshold(), begin, end);
+  if (bounds->highest * lengths[0] < least) return;
+  for (auto rest = bounds->reaching(float_below(least / lengths[0])); rest != 0; rest &= rest - 1) {
+    const Index row = begin + std::countr_zero(rest);
+    if (row >= end) return;
+    std::array<double, Query::terms> products{};
+    for (int t = 0; t < Query::terms; ++t) {
+      if (lengths[t] > 0) products[t] = bounds[t].rows[row - begin] * lengths[t];
+    }
+    const double bound = query.score(row, products);
+    if (!best.rules_out(bound) && !excludes(query, row) && best.accepts(row)) take(row, bound);
+  }
+}
+
+/// Offers `best` all that `scan_exactly` would have it keep, but reads few rows.
+template <Real Scalar, SearchQuery Query>
+void scan_with_index(const RowStore<Scalar>& rows, const QuantizedIndex<Scalar>& index,
+                     const std::vector<Query>& queries, Share share, std::span<Collector> best) {
+  static_assert(queries_per_tile % Query::terms == 0);
+  const std::size_t vectors = queries.size() * Query::terms;
+  std::vector<QuantizedQuery> codes(vectors);
+  std::vector<double> lengths(vectors);
+  for (std::size_t v = 0; v < vectors; ++v) {
+    ScaledVector unit = queries[v / Query::terms].vectors[v % Query::terms];
+    const double length = norm_of(unit.values.data(), rows.dimensions());
+    for (double& value : unit.values) value = length > 0 ? value / length : 0;
+    codes[v] = index.quantize(unit.values);
+    lengths[v] = length / unit.divisor;
+  }
+
+  struct Candidate {
+    std::size_t query;
+    Index row;
+    double bound;
+  };
+  std::vector<Candidate> candidates;
+  std::array<BlockBounds, queries_per_tile> bounds{};
+  for (Index first = share.begin; first < share.end; first += block_rows) {
+    const Index last = std::min(first + block_rows, share.end);
+    candidates.clear();
+    for (std::size_t v = 0; v < vectors; v += Query::terms) {
+      const std::size_t q = v / Query::terms;
+      const std::size_t in_tile = v % bounds.size();
+      if (in_tile == 0) {
+        index.bound(first, {&codes[v], std::min(bounds.size(), vectors - v)}, bounds.data());
+      }
+      for_each_candidate(queries[q], &bounds[in_tile], &lengths[v], first, last, best[q],
+                         [&](Index row, double bound) {
+                           rows.prefetch(row);  // it arrives while the other queries are bounded
+                           candidates.push_back({q, row, bound});
+                         });
+    }
+    for (const auto& [q, row, bound] : candidates) {
+      if (!best[q].rules_out(bound)) best[q].offer(row, score_of(rows, queries[q], row));
+    }
+  }
+}
+
+/// The n best labels for each of `query_at(0)` to `query_at(count - 1)`, which are made a group at
+/// a time. The answers are those of scoring every row exactly. For the lowest scores, pass
+/// queries that are `negated`.
+template <LabelType Label, Real Scalar, std::invocable<Index> QueryAt>
+std::vector<Ranking<Label>> top_rows_each(const LabelIndex<Label>& labels,
+                                          const RowStore<Scalar>& rows, Index count,
+                                          const QueryAt& query_at, Index n,
+                                          const SearchOptions<Label>& options,
+                                          bool negated = false) {
+  const auto* const index = rows.index_for(count, thread_count(options.threads));
+  const SearchTask task{.queries = count,
+                        .cost = rows.scan_cost(index != nullptr),
+                        .row_grain = block_rows,
+                        .lowest_first = negated};
+  return search_each(labels, task, n, options,
+                     [&](Index first, Share share, std::span<Collector> best) {
+                       std::vector<std::invoke_result_t<QueryAt, Index>> queries;
+                       queries.reserve(best.size());
+                       for (Index i = 0; i < std::ssize(best); ++i)
+                         queries.push_back(query_at(first + i));
+                       if (index == nullptr) return scan_exactly(rows, queries, share, best);
+                       scan_with_index(rows, *index, queries, share, best);
+                     });
+}
+
+/// The n best labels for one query.
+template <LabelType Label, Real Scalar, SearchQuery Query>
+Ranking<Label> top_rows(const LabelIndex<Label>& labels, const RowStore<Scalar>& rows,
+                        const Query& query, Index n, const SearchOptions<Label>& options,
+                        bool negated = false) {
+  const auto query_at = [&](Index) { return query; };
+  return std::move(top_rows_each(labels, rows, 1, query_at, n, options, negated).front());
 }
 
 }  // namespace semspace::detail

@@ -5,50 +5,28 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <span>
 #include <vector>
 
-#include <Eigen/Core>
-
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/byte_products.hpp>
+#include <semspace/kernels/dispatch.hpp>
+#include <semspace/kernels/dot.hpp>
 #include <semspace/kernels/pack.hpp>
-#include <semspace/space/detail/byte_products.hpp>
-#include <semspace/space/detail/exact.hpp>
+#include <semspace/kernels/panel.hpp>
 
-// Vectors cut down to a few floats and a byte for each axis. Trained vectors often share a
-// direction, or have a few axes far larger than the others. Those parts are kept as floats, so that
-// they do not use up the range of the bytes.
+// Vectors rounded to a byte for each axis, with the size of the error. Trained vectors often share
+// a direction, or have a few axes far larger than the others. Those parts are kept as floats, so
+// that they do not use up the range of the bytes.
 
 namespace semspace::detail {
 
 inline constexpr int main_directions = 4;
 
-/// Vectors at right angles, each of length 1 or 0.
-using Directions = std::array<Eigen::VectorXd, main_directions>;
-
-/// Roughly the first singular vectors of `samples`, by a few steps of the power method.
-inline Directions find_directions(std::vector<Eigen::VectorXd> samples) {
-  Directions found;
-  for (int k = 0; k < main_directions; ++k) {
-    Eigen::VectorXd direction =
-        *std::ranges::max_element(samples, {}, [](const auto& x) { return x.squaredNorm(); });
-    for (int step = 0; step < 3; ++step) {
-      Eigen::VectorXd next = Eigen::VectorXd::Zero(direction.size());
-      for (const auto& sample : samples) next += sample.dot(direction) * sample;
-      direction = next.normalized();
-    }
-    for (int j = 0; j < k; ++j) direction -= direction.dot(found[j]) * found[j];
-    // If most of it is gone, the samples were used up and the rest is rounding error.
-    const double length = direction.norm();
-    found[k] = direction * (length > 0.5 ? 1 / length : 0);
-    for (auto& sample : samples) sample -= sample.dot(found[k]) * found[k];
-  }
-  return found;
-}
-
 /// A vector is `along` times the main directions, plus `step` times its codes, plus a remainder.
-struct Sketch {
+struct CodeSummary {
   std::array<float, main_directions> along{};
   float step = 0;
   float error = 0;   ///< At least the length of the remainder.
@@ -79,62 +57,63 @@ template <int Bytes>
   }
 }
 
-/// Makes sketches on one thread.
-class Sketcher {
+/// Quantises one vector after another.
+class Quantizer {
  public:
-  Sketcher(const Directions& directions, CodeRange range)
-      : directions_(&directions),
+  /// `directions` has `main_directions` orthogonal rows, each of length 1 or 0.
+  Quantizer(Panel<const double> directions, CodeRange range)
+      : directions_(directions),
         range_(range),
-        rest_(static_cast<std::size_t>((directions[0].size() + 15) / 16 * 16)),
+        rest_(static_cast<std::size_t>((directions.cols + 15) / 16 * 16)),
         codes_(rest_.size()) {}
 
-  /// The codes of the last sketch, padded with zeros to a multiple of 16.
-  [[nodiscard]] const std::vector<std::uint8_t>& codes() const noexcept { return codes_; }
+  /// The codes of the last vector, padded with those of 0 to a multiple of 16.
+  [[nodiscard]] std::span<const std::uint8_t> codes() const noexcept { return codes_; }
 
-  /// Sketches `vector` times `scale`.
-  template <class Isa, Real Scalar>
-  [[gnu::always_inline]] Sketch sketch(const Scalar* vector, double scale) noexcept {
-    using Floats = Pack<float, Isa::bytes>;
-    const auto along = split<Pack<double, Isa::bytes>>(vector, scale);
-    const float peak = std::max({largest_rest<Floats>(), least_peak(), 1e-12F});
-    const auto is_small = [](double x) { return std::abs(x) < 1e30; };
-    if (!is_small(peak) || !std::ranges::all_of(along, is_small)) {
+  /// Quantises `vector` times `scale`.
+  template <Real Scalar>
+  CodeSummary quantize(const Scalar* vector, double scale) noexcept {
+    std::array<double, main_directions> along{};
+    row_dots(directions_, vector, along.data());
+    for (double& part : along) part *= scale;
+    CodeSummary summary = dispatch([&]<class Isa>(Isa) {
+      using Floats = Pack<float, Isa::bytes>;
+      subtract_directions<Pack<double, Isa::bytes>>(vector, scale, along);
+      const float peak = std::max({largest_rest<Floats>(), least_peak(), 1e-12F});
+      const auto is_small = [](double x) { return std::abs(x) < 1e30; };
+      if (is_small(peak) && std::all_of(along.begin(), along.end(), is_small)) {
+        return round_rest<Floats>(peak);
+      }
       // Too large for floats. The margin is then infinite, and so is every bound.
-      return {.error = std::numeric_limits<float>::infinity()};
-    }
-    Sketch result = round_rest<Floats>(peak);
-    for (int k = 0; k < main_directions; ++k) result.along[k] = static_cast<float>(along[k]);
-    return result;
+      along = {};
+      return CodeSummary{.error = std::numeric_limits<float>::infinity()};
+    });
+    for (int k = 0; k < main_directions; ++k) summary.along[k] = static_cast<float>(along[k]);
+    return summary;
   }
 
  private:
-  /// Returns the parts along the directions, and leaves the rest in `rest_`.
+  /// Leaves in `rest_` what the directions do not cover.
   template <class Doubles, Real Scalar>
-  [[gnu::always_inline]] std::array<double, main_directions> split(const Scalar* vector,
-                                                                   double scale) noexcept {
+  [[gnu::always_inline]] void subtract_directions(
+      const Scalar* vector, double scale, std::array<double, main_directions> along) noexcept {
     using Floats = Pack<float, Doubles::size * 4>;
-    const Index size = (*directions_)[0].size();
-    std::array<const double*, main_directions> axes{};
-    std::array<double, main_directions> along{};
-    for (int k = 0; k < main_directions; ++k) {
-      axes[k] = (*directions_)[k].data();
-      along[k] = scale * weighted_sum<1, 1, Doubles, Scalar>({vector, 1, size, size}, axes[k])[0];
-    }
+    const Panel<const double> directions = directions_;
     float* const out = rest_.data();
     Index at = 0;
-    for (; at + Doubles::size <= size; at += Doubles::size) {
+    for (; at + Doubles::size <= directions.cols; at += Doubles::size) {
       Doubles rest{load_widened<Doubles>(vector + at).lanes * scale};
 #pragma GCC unroll 8
-      for (int k = 0; k < main_directions; ++k)
-        rest.lanes -= Doubles::load(axes[k] + at).lanes * along[k];
+      for (int k = 0; k < main_directions; ++k) {
+        rest.lanes -= Doubles::load(directions.row(k) + at).lanes * along[k];
+      }
       Floats{__builtin_convertvector(rest.lanes, typename Floats::Lanes)}.store(out + at);
     }
-    for (; at < size; ++at) {
+    for (; at < directions.cols; ++at) {
       double rest = vector[at] * scale;
-      for (int k = 0; k < main_directions; ++k) rest -= axes[k][at] * along[k];
+      for (int k = 0; k < main_directions; ++k) rest -= directions.row(k)[at] * along[k];
       out[at] = static_cast<float>(rest);
     }
-    return along;
   }
 
   template <class Floats>
@@ -164,7 +143,7 @@ class Sketcher {
   }
 
   template <class Floats>
-  [[gnu::always_inline]] Sketch round_rest(float peak) noexcept {
+  [[gnu::always_inline]] CodeSummary round_rest(float peak) noexcept {
     using Words = Pack<std::int32_t, Floats::size * 4>;
     using Bytes = Pack<std::uint8_t, Floats::size>;
     const std::span<const float> rest = rest_;
@@ -190,10 +169,34 @@ class Sketcher {
             .length = spare * step * std::sqrt(lengths.sum())};
   }
 
-  const Directions* directions_;
+  Panel<const double> directions_;
   CodeRange range_;
   std::vector<float> rest_;
   std::vector<std::uint8_t> codes_;
 };
+
+/// A query's codes, in the form that this processor multiplies.
+struct QuantizedQuery : QueryWords {
+  std::array<float, main_directions> along{};
+  float step = 0;
+  float error = 0;
+  float rest = 0;  ///< At least the length of what the main directions leave.
+};
+
+/// `vector` should have a length of about 1, or 0.
+template <Real Scalar>
+QuantizedQuery quantize_query(Panel<const double> directions, const Scalar* vector) {
+  Quantizer quantizer(directions, dispatch([]<class Isa>(Isa) { return query_range<Isa>; }));
+  const CodeSummary summary = quantizer.quantize(vector, 1);
+  const std::span<const std::uint8_t> codes = quantizer.codes();
+  QuantizedQuery query{{std::vector<std::int32_t>(codes.size() / axes_per_word),
+                        dispatch([]<class Isa>(Isa) { return &run_starts<Isa>; })(codes)},
+                       summary.along,
+                       summary.step,
+                       summary.error,
+                       summary.length + summary.error + 1e-12F};  // 0 times infinity would be NaN
+  std::memcpy(query.words.data(), codes.data(), codes.size());
+  return query;
+}
 
 }  // namespace semspace::detail

@@ -1,4 +1,0 @@
-#pragma once
-
-#include <semspace/core/mix.hpp>
-#include <semspace/core/search.hpp>
