@@ -15,13 +15,8 @@ using ss::Index;
 
 ss::Network network_for(const Timer& timer) { return bench::network(timer.pick(2'000, 500'000)); }
 
-Index edge_bytes(const ss::Network& network) {
-  return network.edge_count() * static_cast<Index>(sizeof(ss::Network::Edge));
-}
-
 void edges(const Timer& timer) {
   const ss::Network network = network_for(timer);
-  const Index bytes = edge_bytes(network);
   ss::DenseValues<double> table(network.edge_count(), 4);
   for (Index i = 0; const auto& [source, relation, target, weight] : network.edges()) {
     table.row(i++) << source, relation, target, weight;
@@ -30,7 +25,7 @@ void edges(const Timer& timer) {
   timer.share_lines("network-concepts", network.concepts());
   timer.share_lines("network-relations", network.relations());
 
-  timer.time("`add` each edge", bytes, [&] {
+  timer.time("`add` each edge", [&] {
     ss::Network made;
     for (const auto& edge : network.edges()) {
       const auto [source, relation, target, weight] = network.named(edge);
@@ -38,26 +33,20 @@ void edges(const Timer& timer) {
     }
     return made;
   });
-  timer.time("`Network` from positions", 2 * bytes,
-             [&] { return ss::Network(network.concepts(), network.relations(), network.edges()); });
   const ss::EdgeFilter filter{.without_relations = {network.relations()[0]}, .min_weight = 0.8};
-  timer.time("`filter_edges` by options", bytes, [&] { return filter_edges(network, filter); });
-  timer.time("`filter_edges` by a predicate", bytes, [&] {
-    return filter_edges(network, [](const ss::Assertion& edge) { return edge.weight > 1; });
-  });
-  timer.time("`k_core`", bytes, [&] { return k_core(network, 8); });
+  timer.time("`filter_edges`", [&] { return filter_edges(network, filter); });
+  timer.time("`k_core`", [&] { return k_core(network, 8); });
 }
 
 template <ss::Real Scalar>
 void matrices(const Timer& timer) {
   const ss::Network network = network_for(timer);
-  const Index bytes = edge_bytes(network);
-  timer.time("`concept_feature_matrix`", bytes,
+  timer.time("`concept_feature_matrix`",
              [&] { return concept_feature_matrix<Scalar>(network); });
-  timer.time("`concept_feature_matrix`, cutoff 3", bytes,
+  timer.time("`concept_feature_matrix`, cutoff 3",
              [&] { return concept_feature_matrix<Scalar>(network, {.cutoff = 3}); });
-  timer.time("`association_matrix`", bytes, [&] { return association_matrix<Scalar>(network); });
-  timer.time("`pair_relation_matrix`", bytes,
+  timer.time("`association_matrix`", [&] { return association_matrix<Scalar>(network); });
+  timer.time("`pair_relation_matrix`",
              [&] { return pair_relation_matrix<Scalar>(network); });
 }
 

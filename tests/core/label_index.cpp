@@ -95,7 +95,7 @@ TEST_CASE("Portable bytes give the label back, or an error") {
                     mentions("70000"));
 }
 
-TEST_CASE("Indexes that were found equal differ once either grows") {
+TEST_CASE("Separate indexes are equal until either grows") {
   ss::LabelIndex<> a{"x", "y"};
   ss::LabelIndex<> b{"x", "y"};
   REQUIRE(a == b);

@@ -78,7 +78,27 @@ TEST_CASE("Shifts do not depend on which side is the rows, or on the threads") {
     const auto flipped = ss::center(a.transpose(), {.threads = 3}).shifts;
     CHECK((shifts.rows - flipped.cols).values().isZero(1e-7));
     CHECK((shifts.cols - flipped.rows).values().isZero(1e-7));
-    // More rows, though empty, make the fit eliminate the other side.
     CHECK((shifts.cols - ss::center(square).shifts.cols).values().isZero(1e-7));
   }
+}
+
+TEST_CASE("A well-connected core with a long tail is centred, with half for each side") {
+  ss::Random random(12);
+  ss::SparseMatrixBuilder<int> builder;
+  const auto in_core = [&] { return -static_cast<int>(random.below(2000)); };
+  for (int cell = 0; cell < 9000; ++cell) builder.add(in_core(), in_core(), random.normal());
+  for (int row = 0; row < 1500; ++row) {
+    for (int col = row; col < row + 3; ++col) builder.add(row, col, random.normal());
+  }
+  builder.add(0, in_core(), 1);
+  const auto [centered, shifts] = ss::center(std::move(builder).build());
+  const auto& cells = centered.values();
+  CHECK((cells * Eigen::VectorXd::Ones(cells.cols())).isZero(1e-7));
+  CHECK((cells.transpose() * Eigen::VectorXd::Ones(cells.rows())).isZero(1e-7));
+  double imbalance = 0;
+  for (const auto [row, col, value] : ss::entries(centered)) {
+    imbalance += shifts.rows(row) - shifts.cols(col);
+  }
+  CHECK(imbalance == Approx(0).margin(1e-6));
+  CHECK(ss::center(centered).shifts.rows.values().isZero(1e-3));
 }

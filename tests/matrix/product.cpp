@@ -39,7 +39,7 @@ TEST_CASE("Matrix products sum over the inner labels that both have") {
 
 TEST_CASE("Large products are the same on any number of threads") {
   ss::Random random(3);
-  // Very wide rows take the path that sorts; the narrow ones the path that reads marks.
+  // Narrow and wide rows are put in order by different methods.
   for (const int cols : {40, 100'000}) {
     const auto a = random_integers(random, 20'000, 9000, 30'000);
     const auto b = random_integers(random, 9000, cols, 30'000);

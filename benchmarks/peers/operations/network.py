@@ -75,8 +75,7 @@ def peers(inputs):
         return a, named([concepts, concepts], np.divmod(keys, size))
 
     yield "`add` each edge", "pandas", lambda: [pd.factorize(column) for column in names]
-    yield "`filter_edges` by options", "pandas", filter_by_options
-    yield "`filter_edges` by a predicate", "pandas", lambda: subnetwork(weight > 1)
+    yield "`filter_edges`", "pandas", filter_by_options
     yield "`k_core`", "SciPy", lambda: k_core(8)
     yield "`concept_feature_matrix`", "SciPy", lambda: concept_features(0)
     yield "`concept_feature_matrix`, cutoff 3", "SciPy", lambda: concept_features(3)

@@ -17,7 +17,6 @@
 #include <vector>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/detail/equality_mark.hpp>
 #include <semspace/core/detail/hash.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/sole_owner.hpp>
@@ -117,7 +116,6 @@ class LabelIndex {
   Index remove(LabelView<Label> label) {
     const Index gap = position(label);
     Table& table = own_table(size());
-    table.mark.clear();
     table.vacate(table.slot_at(gap));
     if (const Index last = size() - 1; gap != last) {
       table.slots[table.slot_at(last)].position = static_cast<std::int32_t>(gap);
@@ -147,14 +145,9 @@ class LabelIndex {
     return table_ == other.table_;
   }
 
-  /// The same labels in the same order. Tables that prove equal remember it, so that comparing
-  /// them again takes O(1).
+  /// The same labels in the same order. O(size) for separate tables of one size, and else O(1).
   friend bool operator==(const LabelIndex& a, const LabelIndex& b) {
-    if (a.size() != b.size()) return false;
-    if (a.empty() || a.shares_with(b) || a.table_->mark.matches(b.table_->mark)) return true;
-    if (!std::ranges::equal(a, b)) return false;
-    a.table_->mark.unite(b.table_->mark);
-    return true;
+    return a.shares_with(b) || std::equal(a.begin(), a.end(), b.begin(), b.end());
   }
 
  private:
@@ -169,7 +162,6 @@ class LabelIndex {
   struct Table {
     std::vector<Label> labels;
     detail::BulkVector<Slot> slots = detail::BulkVector<Slot>(8);
-    detail::EqualityMark mark;
 
     [[nodiscard]] const Slot& home(std::uint32_t hash) const {
       return slots[hash & (slots.size() - 1)];
@@ -212,7 +204,7 @@ class LabelIndex {
       std::vector<Label> roomy;
       roomy.reserve(static_cast<std::size_t>(count));
       detail::prefer_huge_pages(roomy.data(), roomy.capacity() * sizeof(Label));
-      std::ranges::move(labels, std::back_inserter(roomy));
+      for (Label& label : labels) roomy.push_back(std::move(label));
       labels.swap(roomy);
     }
 
@@ -237,7 +229,7 @@ class LabelIndex {
     std::array<std::uint32_t, 32> hashes{};
     for (std::size_t first = 0; first < all.size(); first += hashes.size()) {
       const auto few = all.subspan(first, std::min(hashes.size(), all.size() - first));
-      std::ranges::transform(few, hashes.begin(), hash_of);
+      for (std::size_t i = 0; i < few.size(); ++i) hashes[i] = hash_of(few[i]);
       if (table_ && table_->slots.size() > 10'000) {
         for (const std::uint32_t hash : hashes) __builtin_prefetch(&table_->home(hash));
         for (const std::uint32_t hash : hashes) {
@@ -279,7 +271,6 @@ class LabelIndex {
     Table& table = own_table(position + 1);
     table.make_room(position + 1);
     if (table.labels.size() == table.labels.capacity()) table.reserve_labels(2 * position);
-    table.mark.clear();
     table.labels.push_back(std::move(label));
     table.place({hash, static_cast<std::int32_t>(position)});
     return position;

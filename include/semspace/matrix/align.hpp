@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include <Eigen/Core>
 
 #include <semspace/core/label.hpp>
@@ -21,7 +19,11 @@ namespace semspace {
 /// The labels of `a`, then those that only `b` has. It shares a's index if that holds them all.
 template <LabelType Label>
 LabelIndex<Label> label_union(const LabelIndex<Label>& a, const LabelIndex<Label>& b) {
-  return detail::Union<Label>(a, b).labels;
+  const Index prefix = detail::common_prefix(a, b);
+  if (prefix == a.size() && b.size() > prefix) return b;
+  LabelIndex<Label> all = a;
+  all.add_each({b.begin() + prefix, b.end()});
+  return all;
 }
 
 template <StoredMatrix M>
@@ -66,20 +68,6 @@ const Eigen::VectorX<Scalar>& values_on(const Vector<Label, Scalar>& v,
   if (labels == v.labels()) return v.values();
   spare = gather(v.values(), match_positions(labels, v.labels()));
   return spare;
-}
-
-/// `reindex` for the second matrix of two unions, which know where its labels go.
-template <StoredMatrix M>
-M on_unions(const M& b, const Union<RowOf<M>>& rows, const Union<ColOf<M>>& cols, int threads) {
-  const auto labelled = [&](typename M::Values&& values) {
-    return M(rows.labels, cols.labels, std::move(values));
-  };
-  const Positions& from_rows = rows.in_second;
-  const Positions& from_cols = cols.in_second;
-  if (from_rows.empty() && from_cols.empty()) return with_labels(b, rows.labels, cols.labels);
-  if (from_cols.empty()) return labelled(gather_rows(b.values(), from_rows, threads));
-  if (from_rows.empty()) return labelled(gather_cols(b.values(), from_cols, threads));
-  return labelled(gather(b.values(), from_rows, from_cols, threads));
 }
 
 }  // namespace detail

@@ -3,14 +3,13 @@
 #include <concepts>
 #include <functional>
 #include <type_traits>
-#include <utility>
 
 #include <Eigen/Core>
 
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/align.hpp>
-#include <semspace/matrix/detail/cell_by_cell.hpp>
+#include <semspace/kernels/dot.hpp>
 #include <semspace/matrix/detail/combine.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/detail/positions.hpp>
@@ -28,29 +27,26 @@ namespace semspace {
 /// the caller's thread.
 template <StoredMatrix M, std::invocable<ScalarOf<M>> Function>
 M transform_values(const M& a, const Function& function) {
-  using Scalar = ScalarOf<M>;
-  auto values = detail::same_cells<Scalar>(a.values());
-  detail::stored_values(values) = detail::stored_values(a.values()).unaryExpr([&](Scalar value) {
-    return static_cast<Scalar>(function(value));
-  });
-  return {a.row_labels(), a.col_labels(), std::move(values)};
+  return {a.row_labels(), a.col_labels(), detail::map_values<ScalarOf<M>>(1, function, a.values())};
 }
 
 /// Stores the cells that either stores, even where they cancel. Throws `LimitExceeded`.
 template <StoredMatrix M>
 M sum(const M& a, const M& b, int threads = 0) {
-  return detail::combine<detail::Stored::in_either>(a, b, std::plus<>(), threads);
+  return detail::combine(a, b, std::plus<ScalarOf<M>>(), threads);
 }
 
 template <StoredMatrix M>
 M difference(const M& a, const M& b, int threads = 0) {
-  return detail::combine<detail::Stored::in_either>(a, b, std::minus<>(), threads);
+  return detail::combine(a, b, std::minus<ScalarOf<M>>(), threads);
 }
 
 /// Stores the cells that both store.
 template <StoredMatrix M>
 M elementwise_product(const M& a, const M& b, int threads = 0) {
-  return detail::combine<detail::Stored::in_both>(a, b, std::multiplies<>(), threads);
+  const auto [left, right] = detail::on_union(a, b, threads);
+  return {left.row_labels(), left.col_labels(),
+          typename M::Values(left.values().cwiseProduct(right.values()))};
 }
 
 template <StoredMatrix M>
@@ -99,18 +95,18 @@ M operator-(const M& a) {
 
 template <LabelType Label, Real Scalar>
 Vector<Label, Scalar> operator+(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b) {
-  return detail::combine(a, b, std::plus<>());
+  return detail::combine(a, b, std::plus<Scalar>());
 }
 
 template <LabelType Label, Real Scalar>
 Vector<Label, Scalar> operator-(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b) {
-  return detail::combine(a, b, std::minus<>());
+  return detail::combine(a, b, std::minus<Scalar>());
 }
 
 template <LabelType Label, Real Scalar>
 Vector<Label, Scalar> elementwise_product(const Vector<Label, Scalar>& a,
                                           const Vector<Label, Scalar>& b) {
-  return detail::combine(a, b, std::multiplies<>());
+  return detail::combine(a, b, std::multiplies<Scalar>());
 }
 
 template <LabelType Label, Real Scalar>
@@ -135,7 +131,7 @@ Vector<Label, Scalar> operator/(const Vector<Label, Scalar>& v,
 template <LabelType Label, Real Scalar>
 Scalar dot(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b) {
   if (a.labels() == b.labels()) {
-    return static_cast<Scalar>(detail::dot_product(a.values().data(), b.values().data(), a.size()));
+    return static_cast<Scalar>(detail::dot_of(a.values().data(), b.values().data(), a.size()));
   }
   if (a.size() > b.size()) return dot(b, a);
   double total = 0;

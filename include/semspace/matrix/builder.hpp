@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
@@ -55,6 +56,7 @@ class SparseMatrixBuilder {
   void add_col(LabelView<ColLabel> col) { col_labels_.add(col); }
 
   void reserve(Index cells) {
+    detail::require_at_least("the number of cells", cells, 0);
     detail::require_entries_fit(cells);
     cells_.reserve(static_cast<std::size_t>(cells));
   }

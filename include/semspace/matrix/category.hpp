@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include <Eigen/Core>
 
 #include <semspace/core/label.hpp>
@@ -20,21 +18,20 @@ namespace semspace {
 /// The category's weights, with a zero for every other one of `labels`.
 template <Real Scalar = double, LabelType Label>
 Vector<Label, Scalar> to_vector(const Mix<Label>& category, const LabelIndex<Label>& labels) {
-  Eigen::VectorX<Scalar> weights = Eigen::VectorX<Scalar>::Zero(labels.size());
-  detail::for_each_member(category, labels, [&](Index position, double weight) {
-    weights[position] += static_cast<Scalar>(weight);
-  });
-  return {labels, std::move(weights)};
+  Eigen::VectorXd weights = Eigen::VectorXd::Zero(labels.size());
+  detail::for_each_member(category, labels,
+                          [&](Index position, double weight) { weights[position] += weight; });
+  return {labels, weights.cast<Scalar>()};
 }
 
 /// The weighted sum of the members' rows. O(cols + their entries).
 template <StoredMatrix M>
 Vector<ColOf<M>, ScalarOf<M>> operator*(const Mix<RowOf<M>>& category, const M& a) {
-  Eigen::VectorX<ScalarOf<M>> sum = Eigen::VectorX<ScalarOf<M>>::Zero(a.cols());
+  Eigen::VectorXd sum = Eigen::VectorXd::Zero(a.cols());
   detail::for_each_member(category, a.row_labels(), [&](Index row, double weight) {
-    sum += static_cast<ScalarOf<M>>(weight) * a.values().row(row).transpose();
+    detail::add_weighted_row(a.values(), row, weight, sum.data());
   });
-  return {a.col_labels(), std::move(sum)};
+  return {a.col_labels(), sum.cast<ScalarOf<M>>()};
 }
 
 /// The weighted sum of the members' columns. A sparse matrix is stored by rows, so this is its
@@ -44,11 +41,11 @@ Vector<RowOf<M>, ScalarOf<M>> operator*(const M& a, const Mix<ColOf<M>>& categor
   if constexpr (Sparse<M>) {
     return product(a, to_vector<ScalarOf<M>>(category, a.col_labels()));
   } else {
-    Eigen::VectorX<ScalarOf<M>> sum = Eigen::VectorX<ScalarOf<M>>::Zero(a.rows());
+    Eigen::VectorXd sum = Eigen::VectorXd::Zero(a.rows());
     detail::for_each_member(category, a.col_labels(), [&](Index col, double weight) {
-      sum += static_cast<ScalarOf<M>>(weight) * a.values().col(col);
+      if (weight != 0) sum += weight * a.values().col(col).template cast<double>();
     });
-    return {a.row_labels(), std::move(sum)};
+    return {a.row_labels(), sum.cast<ScalarOf<M>>()};
   }
 }
 

@@ -11,7 +11,6 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/cell_by_cell.hpp>
 #include <semspace/matrix/detail/fit_shifts.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/entries.hpp>
@@ -52,17 +51,16 @@ struct CenterOptions {
 /// Shifts the stored entries so that, without damping, those of each row, each column or both have
 /// mean 0. `reconstruct(f, shifts)` adds the shifts back. An empty row or column has shift 0.
 ///
-/// Both at once is a least-squares fit, which takes some tens of passes over the entries. Throws
-/// `InvalidArgument` on an entry that is not finite, and `ConvergenceError` if the fit does not
-/// settle.
+/// Both at once is a least-squares fit, by conjugate gradients on one thread. Ratings and networks
+/// take 20 to 200 passes over the entries. Throws `InvalidArgument` on an entry that is not finite,
+/// and `ConvergenceError` if the fit does not converge.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 Centered<RowLabel, ColLabel, Scalar> center(const SparseMatrix<RowLabel, ColLabel, Scalar>& a,
                                             const CenterOptions& options = {}) {
   if (options.damping != 0) detail::require_positive("damping", options.damping);
   const auto& values = a.values();
-  const double mean = a.entry_count() == 0 ? 0
-                                           : detail::sum_of(values.valuePtr(), a.entry_count()) /
-                                                 static_cast<double>(a.entry_count());
+  const double total = detail::stored_values(values).template cast<double>().sum();
+  const double mean = a.entry_count() == 0 ? 0 : total / static_cast<double>(a.entry_count());
   if (!std::isfinite(mean)) {
     detail::require_finite_entries(a, "centre");
     throw InvalidArgument("cannot centre entries whose sum is too large for a double");
@@ -75,12 +73,10 @@ Centered<RowLabel, ColLabel, Scalar> center(const SparseMatrix<RowLabel, ColLabe
     rows = detail::fit_shifts<Lines::rows>(values, mean, options.damping, options.threads);
   } else if (options.by == CenterBy::cols) {
     cols = detail::fit_shifts<Lines::cols>(values, mean, options.damping, options.threads);
-  } else if (a.rows() >= a.cols()) {
-    detail::fit_both_shifts<Lines::rows>(values, mean, options.damping, options.threads, rows,
-                                         cols);
   } else {
-    detail::fit_both_shifts<Lines::cols>(values, mean, options.damping, options.threads, cols,
-                                         rows);
+    const auto both = detail::fit_both_shifts(values, mean, options.damping, options.threads);
+    rows = both.head(a.rows());
+    cols = both.tail(a.cols());
   }
   const auto shifted = [mean, &rows, &cols](Index i, Index j, double value) {
     return value - mean - rows[i] - cols[j];

@@ -12,7 +12,7 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/cell_by_cell.hpp>
+#include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/detail/dense_transpose.hpp>
 #include <semspace/matrix/detail/labelled_matrix.hpp>
 #include <semspace/matrix/storage.hpp>
@@ -62,10 +62,8 @@ class DenseMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, DenseValue
     if constexpr (std::same_as<Other, Scalar>) {
       return *this;
     } else {
-      auto converted = detail::uninitialized_values<Other>(this->rows(), this->cols());
-      detail::fill_with(converted.data(), converted.size(), threads, std::identity(),
-                        this->values().data());
-      return {this->row_labels(), this->col_labels(), std::move(converted)};
+      return {this->row_labels(), this->col_labels(),
+              detail::map_values<Other>(threads, std::identity(), this->values())};
     }
   }
 };

@@ -1,17 +1,16 @@
 #pragma once
 
 #include <cmath>
-#include <concepts>
-#include <limits>
 #include <utility>
+#include <vector>
 
 #include <Eigen/Core>
 
 #include <semspace/core/detail/parallel.hpp>
-#include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/line_sums.hpp>
+#include <semspace/kernels/dot.hpp>
+#include <semspace/matrix/detail/line_norms.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/entries.hpp>
 #include <semspace/matrix/stored_matrix.hpp>
@@ -23,62 +22,36 @@
 namespace semspace {
 namespace detail {
 
-/// Whether a sum of squares has neither overflowed nor lost digits to underflow.
-template <Real Scalar>
-bool in_safe_range(Scalar squares) {
-  using Limits = std::numeric_limits<Scalar>;
-  return squares >= Limits::min() / Limits::epsilon() && squares <= Limits::max();
-}
-
-template <Lines lines, Real Scalar>
-Eigen::VectorXd norms_of(const SparseValues<Scalar>& a, int threads) {
-  Eigen::VectorXd norms = line_sums<lines>(a, threads, [](Index, Index, double value) {
-    // A square that underflows is made to look like one that overflows. No float's does either.
-    if (std::same_as<Scalar, double> && value * value < 1e-290 && value != 0) [[unlikely]] {
-      return std::numeric_limits<double>::infinity();
-    }
-    return value * value;
-  });
-  if (std::isfinite(norms.sum())) {
-    norms = norms.cwiseSqrt();
-    return norms;
-  }
-  norms.setZero();
-  for (Index row = 0; row < a.rows(); ++row) {
-    for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
-      double& norm = norms[lines == Lines::rows ? row : entry.col()];
-      norm = std::hypot(norm, entry.value());
-    }
-  }
-  return norms;
-}
-
-struct LineNorms {
-  Eigen::VectorXd rows;
-  Eigen::VectorXd cols;
-};
-
-template <Real Scalar>
-LineNorms line_norms(const SparseValues<Scalar>& a) {
-  return {norms_of<Lines::rows>(a, 1), norms_of<Lines::cols>(a, 1)};
-}
-
 /// The norms, with 1 for a line of zeros so that they can be divided by.
 template <Lines lines, Sparse M>
-Eigen::VectorXd divisors_of(const M& a, int threads) {
-  Eigen::VectorXd norms = norms_of<lines>(a.values(), threads);
-  if (!std::isfinite(norms.sum())) {
-    require_finite_entries(a, "normalise");
-    throw InvalidArgument("cannot normalise lines whose lengths are too large for a double");
+std::vector<ScaledNorm> divisors_of(const M& a, int threads) {
+  std::vector<ScaledNorm> norms = scaled_norms<lines>(a.values(), threads);
+  for (ScaledNorm& line : norms) {
+    if (!std::isfinite(line.norm)) require_finite_entries(a, "normalise");
+    if (line.norm == 0) line.norm = 1;
   }
-  for (double& norm : norms) norm += static_cast<double>(norm == 0);
   return norms;
 }
 
-template <Sparse M, std::invocable<Index, Index> Divisor>
-M divide_entries(const M& a, int threads, const Divisor& divisor) {
-  const auto divide = [&](Index row, Index col, double value) { return value / divisor(row, col); };
+template <Lines lines, Sparse M>
+M normalize_lines(const M& a, int threads) {
+  const std::vector<ScaledNorm> norms = divisors_of<lines>(a, threads);
+  const auto divide = [&](Index row, Index col, double value) {
+    const auto [scale, norm] = norms[lines == Lines::rows ? row : col];
+    return value * scale / norm;
+  };
   return {a.row_labels(), a.col_labels(), map_entries<ScalarOf<M>>(a.values(), divide, threads)};
+}
+
+/// 1 / sqrt(norm) for each line, which a double holds whatever the norm.
+template <Lines lines, Sparse M>
+std::vector<double> inverse_root_norms(const M& a, int threads) {
+  std::vector<double> factors;
+  factors.reserve(lines == Lines::rows ? a.rows() : a.cols());
+  for (const auto [scale, norm] : divisors_of<lines>(a, threads)) {
+    factors.push_back(std::sqrt(scale) / std::sqrt(norm));
+  }
+  return factors;
 }
 
 }  // namespace detail
@@ -87,16 +60,14 @@ M divide_entries(const M& a, int threads, const Divisor& divisor) {
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 SparseMatrix<RowLabel, ColLabel, Scalar> normalize_rows(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& a, int threads = 0) {
-  const Eigen::VectorXd rows = detail::divisors_of<detail::Lines::rows>(a, threads);
-  return detail::divide_entries(a, threads, [&](Index row, Index) { return rows[row]; });
+  return detail::normalize_lines<detail::Lines::rows>(a, threads);
 }
 
 /// Scales each column to length 1.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 SparseMatrix<RowLabel, ColLabel, Scalar> normalize_cols(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& a, int threads = 0) {
-  const Eigen::VectorXd cols = detail::divisors_of<detail::Lines::cols>(a, threads);
-  return detail::divide_entries(a, threads, [&](Index, Index col) { return cols[col]; });
+  return detail::normalize_lines<detail::Lines::cols>(a, threads);
 }
 
 /// a(i, j) / sqrt(|row i| |column j|). Rows and columns cannot all have length 1, but this brings
@@ -104,12 +75,10 @@ SparseMatrix<RowLabel, ColLabel, Scalar> normalize_cols(
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 SparseMatrix<RowLabel, ColLabel, Scalar> normalize_all(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& a, int threads = 0) {
-  Eigen::VectorXd rows = detail::divisors_of<detail::Lines::rows>(a, threads);
-  Eigen::VectorXd cols = detail::divisors_of<detail::Lines::cols>(a, threads);
-  rows = rows.cwiseSqrt();
-  cols = cols.cwiseSqrt();
-  return detail::divide_entries(a, threads,
-                                [&](Index row, Index col) { return rows[row] * cols[col]; });
+  const std::vector<double> rows = detail::inverse_root_norms<detail::Lines::rows>(a, threads);
+  const std::vector<double> cols = detail::inverse_root_norms<detail::Lines::cols>(a, threads);
+  const auto scale = [&](Index i, Index j, double value) { return value * rows[i] * cols[j]; };
+  return {a.row_labels(), a.col_labels(), detail::map_entries<Scalar>(a.values(), scale, threads)};
 }
 
 /// Scales each row to length 1.
@@ -117,19 +86,23 @@ template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 DenseMatrix<RowLabel, ColLabel, Scalar> normalize_rows(
     const DenseMatrix<RowLabel, ColLabel, Scalar>& a, int threads = 0) {
   DenseValues<Scalar> values = detail::same_cells<Scalar>(a.values());
-  detail::parallel_shares(
-      a.rows(), detail::threads_for(values.size() / 4, threads), [&](detail::Share share) {
-        for (Index i = share.begin; i < share.end && a.cols() > 0; ++i) {
-          const auto row = a.values().row(i);
-          if (const Scalar squares = row.squaredNorm(); detail::in_safe_range(squares)) {
-            values.row(i) = row / std::sqrt(squares);
-          } else {
-            if (!row.allFinite()) detail::require_finite_entries(a, "normalise");
-            values.row(i) = row;
-            values.row(i).stableNormalize();
-          }
-        }
-      });
+  const auto normalize = [&](detail::Share share) {
+    for (Index i = share.begin; i < share.end && a.cols() > 0; ++i) {
+      const auto from = a.values().row(i);
+      auto to = values.row(i);
+      const auto norm = static_cast<Scalar>(detail::norm_of(from.data(), a.cols()));
+      if (norm == 0) {
+        to.setZero();
+      } else if (std::isnormal(norm)) {
+        to = from / norm;
+      } else {  // a subnormal norm has too few digits, and a huge one overflows
+        if (!from.allFinite()) detail::require_finite_entries(a, "normalise");
+        to = from / from.cwiseAbs().maxCoeff();
+        to /= static_cast<Scalar>(detail::norm_of(to.data(), a.cols()));
+      }
+    }
+  };
+  detail::parallel_shares(a.rows(), detail::threads_for(values.size() / 4, threads), normalize);
   return {a.row_labels(), a.col_labels(), std::move(values)};
 }
 

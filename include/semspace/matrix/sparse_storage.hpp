@@ -32,7 +32,7 @@ inline void require_entries_fit(Index entries) {
                       " entries, and this one needs at least " + number_text(entries));
 }
 
-/// The columns in which a row stores entries, rising.
+/// The columns in which a row stores entries, in ascending order.
 template <Real Scalar>
 std::span<const int> stored_cols(const SparseValues<Scalar>& a, Index row) {
   const int* starts = a.outerIndexPtr();

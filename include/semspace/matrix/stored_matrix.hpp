@@ -78,19 +78,8 @@ DenseMatrix<RowOf<M>, ColOf<M>, ScalarOf<M>> to_dense(const M& a, int threads = 
 /// Stores the cells that are not zero. Throws `LimitExceeded`.
 template <Dense M>
 SparseMatrix<RowOf<M>, ColOf<M>, ScalarOf<M>> to_sparse(const M& a) {
-  const Index count = (a.values().array() != 0).count();
-  auto values = detail::uninitialized_sparse<ScalarOf<M>>(a.rows(), a.cols(), count);
-  int size = 0;
-  for (Index row = 0; row < a.rows(); ++row) {
-    // Every cell is written and only the kept ones are stepped over, which spares a branch.
-    for (int col = 0; col < a.cols() && size < count; ++col) {
-      const ScalarOf<M> value = a.values()(row, col);
-      values.innerIndexPtr()[size] = col;
-      values.valuePtr()[size] = value;
-      size += static_cast<int>(value != 0);
-    }
-    values.outerIndexPtr()[row + 1] = size;
-  }
+  detail::require_entries_fit((a.values().array() != 0).count());
+  SparseValues<ScalarOf<M>> values = a.values().sparseView();
   return {a.row_labels(), a.col_labels(), std::move(values)};
 }
 

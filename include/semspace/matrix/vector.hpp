@@ -27,6 +27,18 @@ class Vector {
     detail::require_count("labels", labels_.size(), values_.size());
   }
 
+  Vector(const Vector&) = default;
+  Vector(Vector&&) noexcept = default;
+  Vector& operator=(const Vector&) = default;
+  ~Vector() = default;
+
+  /// Eigen moves by swapping, which would leave `other` with values but no labels.
+  Vector& operator=(Vector&& other) noexcept {
+    labels_ = std::move(other.labels_);
+    values_ = Values(std::move(other.values_));
+    return *this;
+  }
+
   [[nodiscard]] Index size() const noexcept { return values_.size(); }
   [[nodiscard]] const LabelIndex<Label>& labels() const noexcept { return labels_; }
   [[nodiscard]] const Values& values() const noexcept { return values_; }

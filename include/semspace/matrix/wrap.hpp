@@ -14,6 +14,7 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/align.hpp>
 #include <semspace/matrix/category.hpp>
+#include <semspace/matrix/detail/dense_product.hpp>
 #include <semspace/matrix/detail/labelled_matrix.hpp>
 #include <semspace/matrix/stored_matrix.hpp>
 #include <semspace/matrix/vector.hpp>
@@ -63,12 +64,14 @@ class WrappedMatrix : public detail::LabelledMatrix<RowLabel, ColLabel, Wrapped>
 
   friend Column operator*(const WrappedMatrix& a, const Line& x) {
     Eigen::VectorX<Scalar> spare;
-    return {a.row_labels(), a.values() * detail::values_on(x, a.col_labels(), spare)};
+    const auto& weights = detail::values_on(x, a.col_labels(), spare);
+    return {a.row_labels(), detail::weighted_sums<detail::Lines::rows>(a.values(), weights)};
   }
 
   friend Line operator*(const Column& x, const WrappedMatrix& a) {
     Eigen::VectorX<Scalar> spare;
-    return {a.col_labels(), a.values().transpose() * detail::values_on(x, a.row_labels(), spare)};
+    const auto& weights = detail::values_on(x, a.row_labels(), spare);
+    return {a.col_labels(), detail::weighted_sums<detail::Lines::cols>(a.values(), weights)};
   }
 
   friend Column operator*(const WrappedMatrix& a, const Mix<ColLabel>& category) {

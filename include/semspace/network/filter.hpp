@@ -112,17 +112,17 @@ Network filter_edges(const Network& network, const Keep& keep) {
 }
 
 /// Throws `UnknownLabel` for a relation, and `InvalidArgument` for a language, that the network
-/// lacks: a misspelling would otherwise give an empty network without a word. So would
-/// weights that are NaN or the wrong way round, which throw `InvalidArgument`.
+/// lacks: a misspelling would otherwise give an empty network unnoticed. Limits on the weight that
+/// are NaN or the wrong way round throw `InvalidArgument` too.
 inline Network filter_edges(const Network& network, const EdgeFilter& filter) {
   detail::require_at_least("max_weight", filter.max_weight, filter.min_weight);
   const LabelIndex<>& relations = network.relations();
   std::vector<bool> wanted(static_cast<std::size_t>(relations.size()), filter.relations.empty());
   for (const auto& name : filter.relations) wanted[relations.position(name)] = true;
   for (const auto& name : filter.without_relations) wanted[relations.position(name)] = false;
-  const std::vector<bool> spoken = detail::in_languages(network.concepts(), filter.languages);
+  const std::vector<bool> in_language = detail::in_languages(network.concepts(), filter.languages);
   return detail::subnetwork(network, [&](const Network::Edge& edge) {
-    return wanted[edge.relation] && spoken[edge.source] && spoken[edge.target] &&
+    return wanted[edge.relation] && in_language[edge.source] && in_language[edge.target] &&
            edge.weight >= filter.min_weight && edge.weight <= filter.max_weight;
   });
 }
@@ -130,7 +130,8 @@ inline Network filter_edges(const Network& network, const EdgeFilter& filter) {
 /// The edges among the largest set of concepts that each have k or more neighbours in the set.
 /// A neighbour counts once, however many edges lead to it, and no concept is its own.
 /// 0 threads is every core.
-inline Network k_core(const Network& network, int k, int threads = 0) {
+template <std::same_as<Network> Graph>  // so that only its callers compile it
+Network k_core(const Graph& network, int k, int threads = 0) {
   detail::require_at_least("k", k, 0);
   const auto neighbours =
       detail::entries_where(detail::associations<double>(network, threads),

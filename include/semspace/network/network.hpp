@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
@@ -70,7 +71,10 @@ class Network {
     }
   }
 
-  void reserve(Index edges) { edges_.reserve(static_cast<std::size_t>(edges)); }
+  void reserve(Index edges) {
+    detail::require_at_least("the number of edges", edges, 0);
+    edges_.reserve(static_cast<std::size_t>(edges));
+  }
 
   /// In order of first mention.
   [[nodiscard]] const LabelIndex<>& concepts() const noexcept { return concepts_; }

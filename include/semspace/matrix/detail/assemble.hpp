@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -12,8 +10,8 @@
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/column_sort.hpp>
-#include <semspace/matrix/detail/write_rows.hpp>
+#include <semspace/matrix/detail/row_sorter.hpp>
+#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 
 namespace semspace::detail {
@@ -25,38 +23,19 @@ struct Cell {
   double value;
 };
 
-/// A cell within its row.
-struct RowEntry {
-  int col;
-  double value;
-};
-
-/// Sorts rows by column and merges their repeats, in place.
-class RowMerger {
- public:
-  /// Returns the row's new size.
-  template <std::invocable<std::span<const RowEntry>> Merge>
-  int operator()(std::span<int> cols, double* values, const Merge& merge) {
-    const auto size = static_cast<int>(cols.size());
-    if (std::ranges::adjacent_find(cols, std::greater_equal{}) == cols.end()) return size;
-    if (entries_.size() < cols.size()) entries_.resize(cols.size());
-    RowEntry* end = entries_.data();
-    for (const auto [col, from] : sort_(cols)) *end++ = {col, values[from]};
-    int kept = 0;
-    for (const RowEntry *first = entries_.data(), *last = first; first != end;
-         first = last, ++kept) {
-      ++last;
-      while (last != end && last->col == first->col) ++last;
-      cols[kept] = first->col;
-      values[kept] = last - first > 1 ? merge(std::span(first, last)) : first->value;
-    }
-    return kept;
+/// Sorts a row by column and merges its repeats, in place. Returns its new size.
+template <std::invocable<std::span<const RowEntry>> Merge>
+int merge_row(std::span<int> cols, double* values, RowSorter& sort, const Merge& merge) {
+  if (strictly_ascending(cols)) return static_cast<int>(cols.size());
+  const std::span<const RowEntry> entries = sort(cols, values);
+  int kept = 0;
+  for (auto first = entries.begin(), last = first; first != entries.end(); first = last, ++kept) {
+    while (last != entries.end() && last->col == first->col) ++last;
+    cols[kept] = first->col;
+    values[kept] = last - first > 1 ? merge(std::span(first, last)) : first->value;
   }
-
- private:
-  ColumnSort sort_;
-  std::vector<RowEntry> entries_;
-};
+  return kept;
+}
 
 /// Compresses `cell(0)` to `cell(count - 1)`, which come in any order. `merge(row, repeats)` gives
 /// the one value for the entries, in order of arrival, of a cell that comes more than once. Stored
@@ -84,9 +63,9 @@ SparseValues<Scalar> assemble(Index rows, Index cols, Index count, const CellAt&
   std::vector<int> sizes(static_cast<std::size_t>(rows));
   parallel_tasks(runs, threads, [&](Index run) {
     const Share share = row_share(rows, running_total(starts), run, runs);
-    RowMerger merge_row;
+    RowSorter sort;
     for (Index row = share.begin; row < share.end; ++row) {
-      sizes[row] = merge_row({inner + starts[row], inner + starts[row + 1]}, values + starts[row],
+      sizes[row] = merge_row({inner + starts[row], inner + starts[row + 1]}, values + starts[row], sort,
                              [&](auto repeats) { return merge(row, repeats); });
     }
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <span>
 #include <utility>
@@ -12,8 +13,6 @@
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/align.hpp>
-#include <semspace/matrix/detail/map_entries.hpp>
-#include <semspace/matrix/detail/merge_entries.hpp>
 #include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/stored_matrix.hpp>
 #include <semspace/matrix/vector.hpp>
@@ -63,37 +62,37 @@ void require_union_fits(std::span<const M> matrices) {
   if (most > max_entries) require_entries_fit(count_in_any(matrices));
 }
 
-template <Stored stored, StoredMatrix M, class Operation>
-M combine(const M& a, const M& b, const Operation& operation, int threads) {
-  if constexpr (Sparse<M> && stored == Stored::in_either) require_union_fits<M>(std::array{a, b});
-  const Union rows(a.row_labels(), b.row_labels());
-  const Union cols(a.col_labels(), b.col_labels());
-  const M right = on_unions(b, rows, cols, threads);
-  const auto cell_by_cell = [&](const M& left) -> M {
-    return {rows.labels, cols.labels,
-            map_values<ScalarOf<M>>(threads, operation, left.values(), right.values())};
-  };
-  if constexpr (Sparse<M>) {
-    const bool same_shape = a.rows() == right.rows() && a.cols() == right.cols();
-    if (same_shape && store_same_cells(a.values(), right.values())) return cell_by_cell(a);
-    return {rows.labels, cols.labels,
-            merge_entries<stored>(a.values(), right.values(), operation, threads)};
-  } else {
-    return cell_by_cell(reindex(a, rows.labels, cols.labels, threads));
-  }
+/// Both operands on the union of their labels.
+template <StoredMatrix M>
+std::pair<M, M> on_union(const M& a, const M& b, int threads) {
+  const auto rows = label_union(a.row_labels(), b.row_labels());
+  const auto cols = label_union(a.col_labels(), b.col_labels());
+  return {reindex(a, rows, cols, threads), reindex(b, rows, cols, threads)};
 }
 
-template <LabelType Label, Real Scalar, class Operation>
+/// `operation(x, y)` for each cell that either stores, with 0 for a missing operand.
+template <StoredMatrix M, std::invocable<ScalarOf<M>, ScalarOf<M>> Operation>
+M combine(const M& a, const M& b, const Operation& operation, int threads) {
+  if constexpr (Sparse<M>) require_union_fits<M>(std::array{a, b});
+  const auto [left, right] = on_union(a, b, threads);
+  return {left.row_labels(), left.col_labels(),
+          typename M::Values(left.values().binaryExpr(right.values(), operation))};
+}
+
+enum class Stored : bool { in_either };
+
+template <Stored, StoredMatrix M, class Operation>
+M combine(const M& a, const M& b, const Operation& operation, int threads) {
+  return combine(a, b, operation, threads);
+}
+
+template <LabelType Label, Real Scalar, std::invocable<Scalar, Scalar> Operation>
 Vector<Label, Scalar> combine(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b,
                               const Operation& operation) {
-  if (a.labels() == b.labels()) {
-    return {a.labels(), map_values<Scalar>(1, operation, a.values(), b.values())};
-  }
-  const Union all(a.labels(), b.labels());
-  Eigen::VectorX<Scalar> left = Eigen::VectorX<Scalar>::Zero(all.labels.size());
-  left.head(a.size()) = a.values();
-  const auto right = all.in_second.empty() ? b.values() : gather(b.values(), all.in_second);
-  return {all.labels, map_values<Scalar>(1, operation, left, right)};
+  const LabelIndex<Label> all = label_union(a.labels(), b.labels());
+  Eigen::VectorX<Scalar> left;
+  Eigen::VectorX<Scalar> right;
+  return {all, values_on(a, all, left).binaryExpr(values_on(b, all, right), operation)};
 }
 
 }  // namespace semspace::detail

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <concepts>
-#include <vector>
 
 #include <Eigen/Core>
 
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/laplacian_solver.hpp>
 #include <semspace/matrix/detail/line_sums.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
-#include <semspace/matrix/detail/shift_system.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 
 // The shifts x and y that minimise the sum over stored cells of (a(i, j) - mean - x(i) - y(j))^2,
@@ -17,69 +16,65 @@
 
 namespace semspace::detail {
 
-/// The shifts of lines whose entries, less all else, add up to `sums`.
-inline Eigen::VectorXd damped_means(Eigen::VectorXd sums, const Eigen::VectorXi& counts,
-                                    double damping) {
-  for (Index i = 0; i < sums.size(); ++i) sums[i] /= std::max(counts[i], 1) + damping;
-  return sums;
-}
-
-/// The shifts of one side alone.
+/// The shifts of one side alone, which are damped means.
 template <Lines lines, Real Scalar>
 Eigen::VectorXd fit_shifts(const SparseValues<Scalar>& a, double mean, double damping,
                            int threads) {
-  const auto departure = [mean](Index, Index, double value) { return value - mean; };
-  return damped_means(line_sums<lines>(a, threads, departure), line_sizes<lines>(a), damping);
+  Eigen::VectorXd shifts =
+      line_sums<lines>(a, threads, [mean](Index, Index, double value) { return value - mean; });
+  for (Index line = 0; const int size : line_sizes<lines>(a)) {
+    shifts[line++] /= std::max(size, 1) + damping;
+  }
+  return shifts;
 }
 
-/// Without damping, the rows of a connected part can gain what its columns lose. This moves `y` so
-/// that it accounts for half of the part's `departures`, whichever side was eliminated.
-inline void share_evenly(Eigen::VectorXd& y, const std::vector<int>& parts,
-                         const Eigen::VectorXi& counts, const Eigen::VectorXd& departures) {
-  Eigen::VectorXd missing = Eigen::VectorXd::Zero(y.size());
-  Eigen::VectorXd entries = missing;
-  for (Index i = 0; i < y.size(); ++i) {
-    missing[parts[i]] += departures[i] / 2 - counts[i] * y[i];
-    entries[parts[i]] += counts[i];
+/// The lower triangle of [I, C; C', I], where C(i, j) = s(i) s(rows + j) if `a` stores (i, j).
+template <Real Scalar, Real Wide>
+GraphMatrix<Wide> scaled_normal_matrix(const SparseValues<Scalar>& a,
+                                       const Eigen::VectorX<Wide>& s) {
+  GraphMatrix<Wide> lower(s.size(), s.size());
+  lower.reserve(s.size() + a.nonZeros());
+  for (Index i = 0; i < s.size(); ++i) {
+    lower.startVec(i);
+    lower.insertBack(i, i) = 1;
+    if (i >= a.rows()) continue;
+    for (const int j : stored_cols(a, i)) lower.insertBack(a.rows() + j, i) = s[i] * s[a.rows() + j];
   }
-  for (Index i = 0; i < y.size(); ++i) {
-    if (counts[i] > 0) y[i] += missing[parts[i]] / entries[parts[i]];
-  }
+  lower.finalize();
+  return lower;
 }
 
-/// The shifts of both sides. `groups` should be the side with more lines.
-template <Lines groups, Real Scalar>
-void fit_both_shifts(const SparseValues<Scalar>& a, double mean, double damping, int threads,
-                     Eigen::VectorXd& group_shifts, Eigen::VectorXd& member_shifts) {
-  constexpr Lines members = groups == Lines::rows ? Lines::cols : Lines::rows;
-  const auto departures = stored_values(a).template cast<double>() - mean;
-  const double unit =
-      a.nonZeros() == 0 ? 0 : departures.abs().maxCoeff();  // keeps squares in range
-  if (unit == 0) return;
-  const Eigen::VectorXi sizes = line_sizes<groups>(a);
-  const Eigen::VectorXi counts = line_sizes<members>(a);
-  const auto fit_groups = [&] {
-    const auto rest = [&](Index, Index member, double value) {
-      return value - mean - member_shifts[member];
-    };
-    group_shifts = damped_means(line_sums<groups>(a, threads, rest), sizes, damping);
-  };
-  const auto for_each_cell = [&](const auto& visit) { for_each_crossing<groups>(a, visit); };
-  const ShiftSystem system(sizes, counts, for_each_cell, damping, threads);
+/// x and then y, from the normal equations scaled to a unit diagonal.
+///
+/// Without damping, the rows of a connected component can gain what its columns lose. The solution
+/// of least norm gives each side half.
+template <Real Scalar, Real Wide = double>
+Eigen::VectorX<Wide> fit_both_shifts(const SparseValues<Scalar>& a, double mean, double damping,
+                                     int threads) {
+  using Values = Eigen::VectorX<Wide>;
+  const Index size = a.rows() + a.cols();
+  const auto deviations = stored_values(a).template cast<Wide>() - mean;
+  const Wide unit = a.nonZeros() == 0 ? 0 : deviations.abs().maxCoeff();  // keeps squares in range
+  if (unit == 0) return Values::Zero(size);
 
-  fit_groups();
-  const auto rest = [&](Index, Index group, double value) {
-    return value - mean - group_shifts[group];
-  };
+  const auto deviation = [=](Index, Index, double value) { return (value - mean) / unit; };
+  Values sums(size);
+  Values counts(size);
+  sums << line_sums<Lines::rows>(a, threads, deviation),
+      line_sums<Lines::cols>(a, threads, deviation);
+  counts << line_sizes<Lines::rows>(a).template cast<Wide>(),
+      line_sizes<Lines::cols>(a).template cast<Wide>();
+  const Values scales = (counts.array().max(1) + damping).sqrt().inverse();
+
+  Values null_vector = Values::Zero(size);
+  if (damping == 0) null_vector = counts.cwiseSqrt();
+  null_vector.tail(a.cols()) *= -1;
+
   constexpr double tolerance = std::same_as<Scalar, float> ? 1e-7 : 1e-10;
-  const double allowed = tolerance * tolerance * (departures / unit).square().sum();
-  member_shifts = unit * system.solve(line_sums<members>(a, threads, rest) / unit, allowed);
-  if (damping == 0) {
-    const auto departure = [mean](Index, Index, double value) { return value - mean; };
-    share_evenly(member_shifts, system.components(), counts,
-                 line_sums<members>(a, threads, departure));
-  }
-  fit_groups();
+  const Wide allowed = tolerance * (deviations / unit).matrix().norm();
+  const Values scaled = solve_laplacian<Wide>(scaled_normal_matrix(a, scales),
+                                              scales.cwiseProduct(sums), null_vector, allowed);
+  return scales.cwiseProduct(scaled) * unit;
 }
 
 }  // namespace semspace::detail

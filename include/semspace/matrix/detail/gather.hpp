@@ -7,7 +7,7 @@
 
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/column_sort.hpp>
+#include <semspace/matrix/detail/row_sorter.hpp>
 #include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
@@ -28,79 +28,44 @@ std::vector<int> starts_of(const SparseValues<Scalar>& a, std::span<const Index>
   return starts;
 }
 
-/// Rows in a new order miss the cache, so each is fetched a few rows before its turn.
-template <Real Scalar>
-void fetch_ahead(const SparseValues<Scalar>& a, std::span<const Index> rows, Index i) {
-  const Index row = rows[std::min(i + 8, std::ssize(rows) - 1)];
-  const int start = a.outerIndexPtr()[std::max<Index>(row, 0)];
-  __builtin_prefetch(a.innerIndexPtr() + start);
-  __builtin_prefetch(a.valuePtr() + start);
-}
-
-/// Copies rows with their columns renumbered, dropping those that go `nowhere`.
-template <Real Scalar>
-class ColumnMover {
- public:
-  ColumnMover(const SparseValues<Scalar>& a, const std::vector<int>& places)
-      : a_(a), places_(places.data()) {}
-
-  /// Returns the new size. It needs room for the old one.
-  int operator()(Index row, int* cols, Scalar* values) {
-    int size = 0;
-    // Every entry is written and only the kept ones are stepped over, which spares a branch.
-    for (typename SparseValues<Scalar>::InnerIterator entry(a_, row); entry; ++entry) {
-      const int place = places_[entry.col()];
-      cols[size] = place;
-      values[size] = entry.value();
-      size += static_cast<int>(place != nowhere);
-    }
-    if (std::is_sorted(cols, cols + size)) return size;
-    unsorted_.assign(values, values + size);
-    for (const auto [col, from] : sort_({cols, cols + size})) {
-      *cols++ = col;
-      *values++ = unsorted_[from];
-    }
-    return size;
-  }
-
- private:
-  const SparseValues<Scalar>& a_;
-  const int* places_;
-  ColumnSort sort_;
-  std::vector<Scalar> unsorted_;
-};
-
 /// O(entries in those rows).
 template <Real Scalar>
 SparseValues<Scalar> gather_rows(const SparseValues<Scalar>& a, std::span<const Index> rows,
                                  int threads = 1) {
   const std::vector<int> starts = starts_of(a, rows);
+  const auto write = [&](Index i, int* cols, Scalar* values) {
+    if (rows[i] == nowhere) return 0;
+    const int from = a.outerIndexPtr()[rows[i]];
+    const int size = starts[i + 1] - starts[i];
+    std::copy_n(a.innerIndexPtr() + from, size, cols);
+    std::copy_n(a.valuePtr() + from, size, values);
+    return size;
+  };
   return write_rows<Scalar>(std::ssize(rows), a.cols(), running_total(starts.data()), threads,
-                            [&](Index i, int* cols, Scalar* values) {
-                              fetch_ahead(a, rows, i);
-                              return rows[i] == nowhere ? 0 : copy_row(a, rows[i], cols, values);
-                            });
+                            write);
 }
 
-/// O(entries + columns).
-template <Real Scalar>
-SparseValues<Scalar> gather_cols(const SparseValues<Scalar>& a, std::span<const Index> cols,
-                                 int threads = 1) {
-  const std::vector<int> places = destinations(cols, a.cols());
-  return write_rows<Scalar>(a.rows(), std::ssize(cols), running_total(a.outerIndexPtr()), threads,
-                            ColumnMover<Scalar>(a, places));
-}
-
-/// Both in one pass.
+/// O(entries in those rows + columns), and a sort of each row whose columns change their order.
 template <Real Scalar>
 SparseValues<Scalar> gather(const SparseValues<Scalar>& a, std::span<const Index> rows,
                             std::span<const Index> cols, int threads) {
   const std::vector<int> starts = starts_of(a, rows);
   const std::vector<int> places = destinations(cols, a.cols());
-  auto write = [&, move = ColumnMover<Scalar>(a, places)](Index i, int* to,
-                                                          Scalar* values) mutable {
-    fetch_ahead(a, rows, i);
-    return rows[i] == nowhere ? 0 : move(rows[i], to, values);
+  auto write = [&, sort = RowSorter()](Index i, int* inner, Scalar* values) mutable {
+    if (rows[i] == nowhere) return 0;
+    int size = 0;
+    // Every entry is written and only the kept ones are stepped over, which spares a branch.
+    for (typename SparseValues<Scalar>::InnerIterator entry(a, rows[i]); entry; ++entry) {
+      inner[size] = places[entry.col()];
+      values[size] = entry.value();
+      size += static_cast<int>(inner[size] != nowhere);
+    }
+    if (strictly_ascending({inner, inner + size})) return size;
+    for (const RowEntry& entry : sort({inner, inner + size}, values)) {
+      *inner++ = entry.col;
+      *values++ = static_cast<Scalar>(entry.value);
+    }
+    return size;
   };
   return write_rows<Scalar>(std::ssize(rows), std::ssize(cols), running_total(starts.data()),
                             threads, write);
@@ -139,9 +104,9 @@ DenseValues<Scalar> gather(const DenseValues<Scalar>& a, std::span<const Index> 
   });
 }
 
-template <Real Scalar>
-DenseValues<Scalar> gather_cols(const DenseValues<Scalar>& a, std::span<const Index> cols,
-                                int threads = 1) {
+/// For a sparse or a dense matrix.
+template <class Values>
+Values gather_cols(const Values& a, std::span<const Index> cols, int threads = 1) {
   return gather(a, all_positions(a.rows()), cols, threads);
 }
 

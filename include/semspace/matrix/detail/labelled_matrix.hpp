@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
@@ -38,10 +39,8 @@ class LabelledMatrix {
 
   /// The Eigen matrix: the only place where positions stand in for labels.
   [[nodiscard]] const Values& values() const {
-    if constexpr (std::default_initializable<Values>) {  // a map or a block cannot be empty
-      if (!values_) return no_values();
-    }
-    return *values_;
+    if (values_) return *values_;
+    return no_values();
   }
 
   /// For putting other labels on the same values without copying them.
@@ -58,8 +57,13 @@ class LabelledMatrix {
 
  private:
   static const Values& no_values() {
-    static const Values none;
-    return none;
+    if constexpr (std::default_initializable<Values> && Values::RowsAtCompileTime < 0 &&
+                  Values::ColsAtCompileTime < 0) {
+      static const Values none;
+      return none;
+    } else {  // a map, a block or a matrix of fixed size cannot be empty
+      throw InvalidArgument("this wrapped matrix has no values: it was moved from, or never set");
+    }
   }
 
   LabelIndex<RowLabel> row_labels_;

@@ -5,82 +5,65 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <Eigen/Core>
 
-#include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 
-// Totals for each row or each column, with one code for both. A line is a row or a column, and its
-// crossings are the positions of its entries along it.
+// Totals for each row or each column, with one code for both. A line is a row or a column, and an
+// entry's index is its position along the line. Sums are in double, whatever the matrix holds.
 
 namespace semspace::detail {
 
 enum class Lines : std::uint8_t { rows, cols };
 
-/// Zeros that may be many, and will be met in no order.
-template <class Number>
-Eigen::VectorX<Number> zero_totals(Index size) {
-  Eigen::VectorX<Number> totals(size);
-  prefer_huge_pages(totals.data(), static_cast<std::size_t>(size) * sizeof(Number));
-  totals.setZero();
-  return totals;
-}
-
 /// How many entries each line stores.
 template <Lines lines, Real Scalar>
 Eigen::VectorXi line_sizes(const SparseValues<Scalar>& a) {
+  Eigen::VectorXi sizes(lines == Lines::rows ? a.rows() : a.cols());
   if constexpr (lines == Lines::rows) {
-    const auto starts = Eigen::VectorXi::Map(a.outerIndexPtr(), a.rows() + 1);
-    return starts.tail(a.rows()) - starts.head(a.rows());
+    const int* starts = a.outerIndexPtr();
+    for (Index row = 0; row < a.rows(); ++row) sizes[row] = starts[row + 1] - starts[row];
   } else {
-    Eigen::VectorXi sizes = zero_totals<int>(a.cols());
+    std::fill_n(sizes.data(), sizes.size(), 0);
     for (const int col : std::span(a.innerIndexPtr(), a.nonZeros())) ++sizes[col];
-    return sizes;
   }
+  return sizes;
 }
 
-/// Calls `visit(line, crossing)` for each entry.
-template <Lines lines, Real Scalar, std::invocable<Index, Index> Visit>
-void for_each_crossing(const SparseValues<Scalar>& a, const Visit& visit) {
-  for (Index row = 0; row < a.rows(); ++row) {
-    for (const Index col : stored_cols(a, row)) {
-      lines == Lines::rows ? visit(row, col) : visit(col, row);
-    }
-  }
-}
-
-/// The total of the vectors that `add(share, totals)` adds to, one for each thread's run of rows.
-template <Real Sum, std::invocable<Index> Before, std::invocable<Share, Sum*> Add>
-Eigen::VectorX<Sum> total_of_parts(Index rows, Index cols, const Before& work_before, int threads,
-                                   const Add& add) {
+/// A sum over rows, where `add(row, sums)` adds a row's terms to `cols` running sums. Each thread
+/// has its own sums, for a `row_share` by `cost_before`.
+template <std::invocable<Index> CostBefore, std::invocable<Index, double*> Add>
+Eigen::VectorXd sum_over_rows(Index rows, Index cols, const CostBefore& cost_before, int threads,
+                              const Add& add) {
   // Each part costs a vector.
-  const Index work = work_before(rows);
+  const Index cost = cost_before(rows);
   const auto parts =
-      static_cast<int>(std::clamp<Index>(work / (2 * cols + 1), 1, threads_for(work, threads)));
-  Eigen::VectorX<Sum> total;
-  std::vector<Eigen::VectorX<Sum>> others(static_cast<std::size_t>(parts - 1));
-  share_rows(rows, work_before, parts, [&](Share share) {
-    auto& own = share.part == 0 ? total : others[share.part - 1];
-    own = zero_totals<Sum>(cols);
-    add(share, own.data());
+      static_cast<int>(std::clamp<Index>(cost / (2 * cols + 1), 1, threads_for(cost, threads)));
+  std::vector<Eigen::VectorXd> sums(static_cast<std::size_t>(parts));
+  share_rows(rows, cost_before, parts, [&](Share share) {
+    sums[share.part].resize(cols);
+    double* const own = sums[share.part].data();
+    std::fill_n(own, cols, 0.0);
+    for (Index row = share.begin; row < share.end; ++row) add(row, own);
   });
-  for (const auto& other : others) total += other;
-  return total;
+  for (int part = 1; part < parts; ++part) sums[0] += sums[part];
+  return std::move(sums[0]);
 }
 
-/// For each line, the sum of `term(line, crossing, value)` over its entries.
+/// For each line, the sum of `term(line, index, value)` over its entries.
 template <Lines lines, Real Scalar, std::invocable<Index, Index, double> Term>
 Eigen::VectorXd line_sums(const SparseValues<Scalar>& a, int threads, const Term& term) {
   using Entry = typename SparseValues<Scalar>::InnerIterator;
-  const auto before = running_total(a.outerIndexPtr());
   if constexpr (lines == Lines::rows) {
     Eigen::VectorXd sums(a.rows());
-    share_rows(a.rows(), before, threads_for(a.nonZeros(), threads), [&](Share share) {
+    share_rows(a, threads, [&](Share share) {
       for (Index row = share.begin; row < share.end; ++row) {
         double sum = 0;
         for (Entry entry(a, row); entry; ++entry) sum += term(row, entry.col(), entry.value());
@@ -89,13 +72,12 @@ Eigen::VectorXd line_sums(const SparseValues<Scalar>& a, int threads, const Term
     });
     return sums;
   } else {
-    return total_of_parts<double>(a.rows(), a.cols(), before, threads,
-                                  [&](Share share, double* sums) {
-                                    for (Index row = share.begin; row < share.end; ++row) {
-                                      for (Entry entry(a, row); entry; ++entry)
-                                        sums[entry.col()] += term(entry.col(), row, entry.value());
-                                    }
-                                  });
+    const auto add = [&](Index row, double* sums) {
+      for (Entry entry(a, row); entry; ++entry) {
+        sums[entry.col()] += term(entry.col(), row, entry.value());
+      }
+    };
+    return sum_over_rows(a.rows(), a.cols(), running_total(a.outerIndexPtr()), threads, add);
   }
 }
 

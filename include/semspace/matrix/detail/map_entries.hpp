@@ -7,7 +7,6 @@
 
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/cell_by_cell.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/matrix/storage.hpp>
@@ -18,28 +17,19 @@ namespace semspace::detail {
 
 /// A matrix that stores the cells of `pattern`, with their values still to be set.
 template <Real To, Real From>
-SparseValues<To> same_cells(const SparseValues<From>& pattern, int threads = 1) {
-  const Index size = pattern.nonZeros();
-  auto result = uninitialized_sparse<To>(pattern.rows(), pattern.cols(), size);
+SparseValues<To> same_cells(const SparseValues<From>& pattern) {
+  auto result = uninitialized_sparse<To>(pattern.rows(), pattern.cols(), pattern.nonZeros());
   std::copy_n(pattern.outerIndexPtr(), pattern.rows() + 1, result.outerIndexPtr());
-  parallel_shares(size, threads_for(size / 8, threads), [&](Share share) {
-    std::copy_n(pattern.innerIndexPtr() + share.begin, share.size(),
-                result.innerIndexPtr() + share.begin);
-  });
+  std::copy_n(pattern.innerIndexPtr(), pattern.nonZeros(), result.innerIndexPtr());
   return result;
 }
 
 template <Real To, Real From>
-DenseValues<To> same_cells(const DenseValues<From>& pattern, int /*threads*/ = 1) {
+DenseValues<To> same_cells(const DenseValues<From>& pattern) {
   return uninitialized_values<To>(pattern.rows(), pattern.cols());
 }
 
-template <Real To, Real From>
-Eigen::VectorX<To> same_cells(const Eigen::VectorX<From>& pattern, int /*threads*/ = 1) {
-  return Eigen::VectorX<To>(pattern.size());
-}
-
-/// The values that a sparse matrix, a dense one or a vector stores, as one Eigen array.
+/// The values that a sparse or a dense matrix stores, as one Eigen array.
 template <class Values>
 auto stored_values(Values& a) {
   using Array = Eigen::ArrayX<typename Values::Scalar>;
@@ -50,12 +40,16 @@ auto stored_values(Values& a) {
   }
 }
 
-/// `formula` of the values of operands that all store the same cells.
-template <Real To, class Formula, class Values, std::same_as<Values>... More>
-auto map_values(int threads, const Formula& formula, const Values& first, const More&... more) {
-  auto result = same_cells<To>(first, threads);
-  fill_with(stored_values(result).data(), stored_values(result).size(), threads, formula,
-            stored_values(first).data(), stored_values(more).data()...);
+/// A copy of a sparse or a dense matrix that stores `formula(value)` in place of each value.
+template <Real To, class Formula, class Values>
+  requires std::invocable<const Formula&, typename Values::Scalar>
+auto map_values(int threads, const Formula& formula, const Values& a) {
+  auto result = same_cells<To>(a);
+  const auto from = stored_values(a);
+  auto to = stored_values(result);
+  parallel_shares(to.size(), threads_for(to.size() / 2, threads), [&](Share share) {
+    for (Index at = share.begin; at < share.end; ++at) to[at] = static_cast<To>(formula(from[at]));
+  });
   return result;
 }
 
@@ -63,10 +57,9 @@ auto map_values(int threads, const Formula& formula, const Values& first, const 
 template <Real To, Real From, std::invocable<Index, Index, From> Value>
 SparseValues<To> map_entries(const SparseValues<From>& pattern, const Value& value,
                              int threads = 1) {
-  SparseValues<To> result = same_cells<To>(pattern, threads);
+  SparseValues<To> result = same_cells<To>(pattern);
   const int* starts = pattern.outerIndexPtr();
-  const int parts = threads_for(pattern.nonZeros(), threads);
-  share_rows(pattern.rows(), running_total(starts), parts, [&](Share share) {
+  share_rows(pattern, threads, [&](Share share) {
     const int* cols = pattern.innerIndexPtr();
     const From* from = pattern.valuePtr();
     To* to = result.valuePtr();

@@ -26,69 +26,46 @@ struct Survivors {
 
 inline Positions at_least(const Eigen::VectorXi& sizes, int cutoff) {
   Positions kept;
-  kept.reserve(static_cast<std::size_t>((sizes.array() >= cutoff).count()));
   for (Index line = 0; line < sizes.size(); ++line) {
     if (sizes[line] >= cutoff) kept.push_back(line);
   }
   return kept;
 }
 
-/// The rows, or the columns, of a matrix while it is being peeled.
-class PeeledLines {
- public:
-  /// Line i meets the lines `crossings[starts[i]]` up to `crossings[starts[i + 1]]`.
-  PeeledLines(Eigen::VectorXi sizes, const int* starts, const int* crossings, int cutoff)
-      : starts_(starts), crossings_(crossings), cutoff_(cutoff), sizes_(std::move(sizes)) {
-    for (int line = 0; line < sizes_.size(); ++line) {
-      if (sizes_[line] < cutoff) doomed_.push_back(line);
-    }
-  }
-
-  [[nodiscard]] bool settled() const noexcept { return doomed_.empty(); }
-
-  /// Drops the lines that are too short, which may leave some of `other` too short in turn.
-  void drop_short_lines(PeeledLines& other) {
-    for (const int line : doomed_) {
-      for (int at = starts_[line]; at < starts_[line + 1]; ++at) {
-        if (other.sizes_[crossings_[at]]-- == cutoff_) other.doomed_.push_back(crossings_[at]);
-      }
-    }
-    doomed_.clear();
-  }
-
-  [[nodiscard]] Positions survivors() const { return at_least(sizes_, cutoff_); }
-
- private:
-  const int* starts_;
-  const int* crossings_;
-  int cutoff_;
-  Eigen::VectorXi sizes_;
-  std::vector<int> doomed_;
-};
-
-/// The largest submatrix whose rows and columns all store `cutoff` entries or more. Each line is
-/// dropped once, so it takes O(entries) however long the cascade runs.
+/// The largest submatrix whose rows and columns all store `cutoff` entries or more: the k-core of
+/// its bipartite graph. Each line is dropped once, so it takes O(entries) however many rounds run.
 template <Real Scalar>
 Survivors peel(const SparseValues<Scalar>& a, int cutoff) {
   require_at_least("cutoff", cutoff, 0);
-  Eigen::VectorXi col_sizes = line_sizes<Lines::cols>(a);
-  if (cutoff <= 1) {  // dropping an empty line shortens no other
-    return {at_least(line_sizes<Lines::rows>(a), cutoff), at_least(col_sizes, cutoff)};
+  auto row_sizes = line_sizes<Lines::rows>(a);
+  auto col_sizes = line_sizes<Lines::cols>(a);
+  if (cutoff > 1) {  // dropping an empty line shortens no other
+    BulkVector<int> col_starts(static_cast<std::size_t>(a.cols()) + 1);
+    BulkVector<int> rows_of_cols(static_cast<std::size_t>(a.nonZeros()));
+    counting_sort(a.nonZeros(), std::span(col_starts), 1, read_transposed(a),
+                  [&](int at, int row, Scalar /*value*/) { rows_of_cols[at] = row; });
+    std::vector<int> short_rows;
+    std::vector<int> short_cols;
+    for (int row = 0; row < a.rows(); ++row) {
+      if (row_sizes[row] < cutoff) short_rows.push_back(row);
+    }
+    for (int col = 0; col < a.cols(); ++col) {
+      if (col_sizes[col] < cutoff) short_cols.push_back(col);
+    }
+    while (!short_rows.empty() || !short_cols.empty()) {
+      for (const int row : std::exchange(short_rows, {})) {
+        for (const int col : stored_cols(a, row)) {
+          if (col_sizes[col]-- == cutoff) short_cols.push_back(col);
+        }
+      }
+      for (const int col : std::exchange(short_cols, {})) {
+        for (int at = col_starts[col]; at < col_starts[col + 1]; ++at) {
+          if (row_sizes[rows_of_cols[at]]-- == cutoff) short_rows.push_back(rows_of_cols[at]);
+        }
+      }
+    }
   }
-  const int* row_starts = a.outerIndexPtr();
-  const int* cols_of_rows = a.innerIndexPtr();
-  BulkVector<int> col_starts(static_cast<std::size_t>(a.cols()) + 1);
-  BulkVector<int> rows_of_cols(static_cast<std::size_t>(a.nonZeros()));
-  counting_sort(a.nonZeros(), std::span(col_starts), 1, read_transposed(a),
-                [&](int at, int row, Scalar /*value*/) { rows_of_cols[at] = row; });
-
-  PeeledLines rows(line_sizes<Lines::rows>(a), row_starts, cols_of_rows, cutoff);
-  PeeledLines cols(std::move(col_sizes), col_starts.data(), rows_of_cols.data(), cutoff);
-  while (!rows.settled() || !cols.settled()) {
-    rows.drop_short_lines(cols);
-    cols.drop_short_lines(rows);
-  }
-  return {rows.survivors(), cols.survivors()};
+  return {at_least(row_sizes, cutoff), at_least(col_sizes, cutoff)};
 }
 
 /// Peels `a` in place.

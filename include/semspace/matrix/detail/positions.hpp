@@ -22,7 +22,7 @@ inline Positions all_positions(Index count) {
   return positions;
 }
 
-/// The labels at rising `positions`, sharing the index if that is all of them.
+/// The labels at ascending `positions`, sharing the index if that is all of them.
 template <LabelType Label>
 LabelIndex<Label> surviving(const LabelIndex<Label>& labels, std::span<const Index> positions) {
   return std::ssize(positions) == labels.size() ? labels : labels.subset(positions);
@@ -41,7 +41,7 @@ inline std::vector<int> destinations(std::span<const Index> positions, Index cou
 /// How many labels stand at the same positions in both, counting from the first.
 template <LabelType Label>
 Index common_prefix(const LabelIndex<Label>& a, const LabelIndex<Label>& b) {
-  return a == b ? a.size() : std::ranges::mismatch(a, b).in1 - a.begin();
+  return a.shares_with(b) ? a.size() : std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
 }
 
 /// The position in `held` of each label of `wanted`, or `nowhere`. Only the labels of the smaller
@@ -72,27 +72,5 @@ LabelIndex<Label> shared_labels(const LabelIndex<Label>& a, const LabelIndex<Lab
   std::erase_if(shared, [&](Index i) { return in_b[i] == nowhere; });
   return surviving(a, shared);
 }
-
-/// The labels of one index, then those that only a second has.
-template <LabelType Label>
-struct Union {
-  Union(const LabelIndex<Label>& first, const LabelIndex<Label>& second) : labels(first) {
-    const Index prefix = common_prefix(first, second);
-    if (prefix == first.size()) {
-      if (second.size() > prefix) labels = second;
-      return;
-    }
-    in_second = match_positions(first, second);
-    const std::vector<int> in_first = destinations(in_second, second.size());
-    for (Index i = prefix; i < second.size(); ++i) {
-      if (in_first[i] == nowhere) in_second.push_back(i);
-    }
-    if (std::ssize(in_second) > first.size()) labels.reserve(std::ssize(in_second));
-    for (const Index i : std::span(in_second).subspan(first.size())) labels.add(second[i]);
-  }
-
-  LabelIndex<Label> labels;
-  Positions in_second;  ///< The position of each in the second index. Empty if that is its own.
-};
 
 }  // namespace semspace::detail

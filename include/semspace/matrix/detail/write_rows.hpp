@@ -56,16 +56,6 @@ SparseValues<Scalar> write_rows(Index rows, Index cols, const Room& room_before,
   return result;
 }
 
-/// Copies a row, and returns its size.
-template <Real Scalar>
-int copy_row(const SparseValues<Scalar>& a, Index row, int* cols, Scalar* values) {
-  const int start = a.outerIndexPtr()[row];
-  const int size = a.outerIndexPtr()[row + 1] - start;
-  std::copy_n(a.innerIndexPtr() + start, size, cols);
-  std::copy_n(a.valuePtr() + start, size, values);
-  return size;
-}
-
 /// The entries for which `keep(row, col, value)` holds, asked in order and on this thread.
 template <Real Scalar, std::predicate<Index, Index, Scalar> Keep>
 SparseValues<Scalar> entries_where(const SparseValues<Scalar>& a, const Keep& keep) {
