@@ -41,13 +41,11 @@ void edges(const Timer& timer) {
 template <ss::Real Scalar>
 void matrices(const Timer& timer) {
   const ss::Network network = network_for(timer);
-  timer.time("`concept_feature_matrix`",
-             [&] { return concept_feature_matrix<Scalar>(network); });
+  timer.time("`concept_feature_matrix`", [&] { return concept_feature_matrix<Scalar>(network); });
   timer.time("`concept_feature_matrix`, cutoff 3",
              [&] { return concept_feature_matrix<Scalar>(network, {.cutoff = 3}); });
   timer.time("`association_matrix`", [&] { return association_matrix<Scalar>(network); });
-  timer.time("`pair_relation_matrix`",
-             [&] { return pair_relation_matrix<Scalar>(network); });
+  timer.time("`pair_relation_matrix`", [&] { return pair_relation_matrix<Scalar>(network); });
 }
 
 }  // namespace

@@ -47,8 +47,8 @@ TEST_CASE("Every product in float sums a million tenths to 100,000") {
 TEMPLATE_TEST_CASE("The least and the largest numbers are normalised", "", float, double) {
   using Limits = std::numeric_limits<TestType>;
   for (const TestType value : {Limits::denorm_min(), Limits::min(), Limits::max()}) {
-    const ss::DenseMatrix<int, int, TestType> dense({0, 1}, {0, 1},
-                                                    ss::DenseValues<TestType>::Constant(2, 2, value));
+    const ss::DenseMatrix<int, int, TestType> dense(
+        {0, 1}, {0, 1}, ss::DenseValues<TestType>::Constant(2, 2, value));
     const auto sparse = ss::to_sparse(dense);
     const auto expected = Approx(std::sqrt(0.5));
     CHECK(ss::normalize_rows(dense)(1, 0) == expected);

@@ -30,12 +30,9 @@ TEST_CASE("Sums and stacks with too many entries are refused before any is read"
   CHECK_THROWS_AS(ss::stack_cols(a, b), ss::LimitExceeded);
 }
 
-TEST_CASE("Cells that several matrices store count once towards the limit") {
-  ss::Random random(5);
-  const std::array all{random_integers(random, 20, 9, 70), random_integers(random, 12, 15, 90),
-                       random_integers(random, 25, 5, 30)};
-  CHECK(ss::detail::count_in_any<ss::SparseMatrix<>>(all) ==
-        (all[0] + all[1] + all[2]).entry_count());
+TEST_CASE("Cells that several matrices may share count once towards the limit") {
+  const std::array same{hollow_matrix("a", 1'100'000'000), hollow_matrix("a", 1'200'000'000)};
+  CHECK_NOTHROW(ss::detail::require_union_fits<ss::SparseMatrix<>>(same));
 }
 
 TEST_CASE("A builder and a copy of a wrapped matrix refuse too many entries") {

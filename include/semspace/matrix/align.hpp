@@ -19,10 +19,8 @@ namespace semspace {
 /// The labels of `a`, then those that only `b` has. It shares a's index if that holds them all.
 template <LabelType Label>
 LabelIndex<Label> label_union(const LabelIndex<Label>& a, const LabelIndex<Label>& b) {
-  const Index prefix = detail::common_prefix(a, b);
-  if (prefix == a.size() && b.size() > prefix) return b;
   LabelIndex<Label> all = a;
-  all.add_each({b.begin() + prefix, b.end()});
+  detail::unite(all, b);
   return all;
 }
 

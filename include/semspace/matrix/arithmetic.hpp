@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <functional>
 #include <type_traits>
@@ -8,11 +9,11 @@
 
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/align.hpp>
 #include <semspace/kernels/dot.hpp>
-#include <semspace/matrix/detail/combine.hpp>
+#include <semspace/matrix/align.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/detail/positions.hpp>
+#include <semspace/matrix/detail/weighted_total.hpp>
 #include <semspace/matrix/stored_matrix.hpp>
 #include <semspace/matrix/vector.hpp>
 
@@ -22,6 +23,32 @@
 // where 0 is every core.
 
 namespace semspace {
+namespace detail {
+
+/// `operation(A, B)` on the Eigen matrices of both operands, put on the union of their labels.
+template <StoredMatrix M, class Operation>
+M combine(const M& a, const M& b, const Operation& operation, int threads) {
+  const auto rows = label_union(a.row_labels(), b.row_labels());
+  const auto cols = label_union(a.col_labels(), b.col_labels());
+  return {rows, cols,
+          typename M::Values(operation(reindex(a, rows, cols, threads).values(),
+                                       reindex(b, rows, cols, threads).values()))};
+}
+
+template <LabelType Label, Real Scalar, class Operation>
+Vector<Label, Scalar> combine(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b,
+                              const Operation& operation) {
+  const LabelIndex<Label> all = label_union(a.labels(), b.labels());
+  Eigen::VectorX<Scalar> spare_a;
+  Eigen::VectorX<Scalar> spare_b;
+  return {all, operation(values_on(a, all, spare_a), values_on(b, all, spare_b))};
+}
+
+inline constexpr auto cell_products = [](const auto& a, const auto& b) {
+  return a.cwiseProduct(b);
+};
+
+}  // namespace detail
 
 /// Puts each stored value through `function`. Cells that are not stored stay so. It is called on
 /// the caller's thread.
@@ -33,20 +60,26 @@ M transform_values(const M& a, const Function& function) {
 /// Stores the cells that either stores, even where they cancel. Throws `LimitExceeded`.
 template <StoredMatrix M>
 M sum(const M& a, const M& b, int threads = 0) {
-  return detail::combine(a, b, std::plus<ScalarOf<M>>(), threads);
+  if constexpr (Sparse<M>) {
+    return detail::weighted_total<M>(std::array{a, b}, std::array{1.0, 1.0}, threads);
+  } else {
+    return detail::combine(a, b, std::plus<>(), threads);
+  }
 }
 
 template <StoredMatrix M>
 M difference(const M& a, const M& b, int threads = 0) {
-  return detail::combine(a, b, std::minus<ScalarOf<M>>(), threads);
+  if constexpr (Sparse<M>) {
+    return detail::weighted_total<M>(std::array{a, b}, std::array{1.0, -1.0}, threads);
+  } else {
+    return detail::combine(a, b, std::minus<>(), threads);
+  }
 }
 
 /// Stores the cells that both store.
 template <StoredMatrix M>
 M elementwise_product(const M& a, const M& b, int threads = 0) {
-  const auto [left, right] = detail::on_union(a, b, threads);
-  return {left.row_labels(), left.col_labels(),
-          typename M::Values(left.values().cwiseProduct(right.values()))};
+  return detail::combine(a, b, detail::cell_products, threads);
 }
 
 template <StoredMatrix M>
@@ -95,18 +128,18 @@ M operator-(const M& a) {
 
 template <LabelType Label, Real Scalar>
 Vector<Label, Scalar> operator+(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b) {
-  return detail::combine(a, b, std::plus<Scalar>());
+  return detail::combine(a, b, std::plus<>());
 }
 
 template <LabelType Label, Real Scalar>
 Vector<Label, Scalar> operator-(const Vector<Label, Scalar>& a, const Vector<Label, Scalar>& b) {
-  return detail::combine(a, b, std::minus<Scalar>());
+  return detail::combine(a, b, std::minus<>());
 }
 
 template <LabelType Label, Real Scalar>
 Vector<Label, Scalar> elementwise_product(const Vector<Label, Scalar>& a,
                                           const Vector<Label, Scalar>& b) {
-  return detail::combine(a, b, std::multiplies<Scalar>());
+  return detail::combine(a, b, detail::cell_products);
 }
 
 template <LabelType Label, Real Scalar>

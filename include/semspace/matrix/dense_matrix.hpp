@@ -12,9 +12,9 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/detail/dense_transpose.hpp>
 #include <semspace/matrix/detail/labelled_matrix.hpp>
+#include <semspace/matrix/detail/map_entries.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/matrix/vector.hpp>
 

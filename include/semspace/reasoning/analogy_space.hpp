@@ -114,11 +114,13 @@ class AnalogySpace {
                                      recipe_, 1);
     if (recipe_.normalize) {
       const double norm = row.values().coeffs().matrix().template cast<double>().stableNorm();
-      row = detail::divide_entries(row, 1, [&](Index, Index col) {
+      const auto normalize = [&](Index, Index col, double value) {
         // A feature whose known weights are all 0 says nothing.
         const double divisor = std::sqrt(norm) * std::sqrt(col_norms_[col]);
-        return divisor > 0 ? divisor : std::numeric_limits<double>::infinity();
-      });
+        return divisor > 0 ? value / divisor : 0;
+      };
+      row = {row.row_labels(), row.col_labels(),
+             detail::map_entries<Scalar>(row.values(), normalize)};
     }
     return detail::place_row(predictions_, factors_, row, features);
   }

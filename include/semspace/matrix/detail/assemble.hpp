@@ -9,9 +9,9 @@
 #include <semspace/core/detail/counting_sort.hpp>
 #include <semspace/core/detail/huge_pages.hpp>
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/row_sorter.hpp>
-#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 
 namespace semspace::detail {
@@ -65,8 +65,8 @@ SparseValues<Scalar> assemble(Index rows, Index cols, Index count, const CellAt&
     const Share share = row_share(rows, running_total(starts), run, runs);
     RowSorter sort;
     for (Index row = share.begin; row < share.end; ++row) {
-      sizes[row] = merge_row({inner + starts[row], inner + starts[row + 1]}, values + starts[row], sort,
-                             [&](auto repeats) { return merge(row, repeats); });
+      sizes[row] = merge_row({inner + starts[row], inner + starts[row + 1]}, values + starts[row],
+                             sort, [&](auto repeats) { return merge(row, repeats); });
     }
   });
 

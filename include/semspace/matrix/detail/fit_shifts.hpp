@@ -38,7 +38,8 @@ GraphMatrix<Wide> scaled_normal_matrix(const SparseValues<Scalar>& a,
     lower.startVec(i);
     lower.insertBack(i, i) = 1;
     if (i >= a.rows()) continue;
-    for (const int j : stored_cols(a, i)) lower.insertBack(a.rows() + j, i) = s[i] * s[a.rows() + j];
+    for (const int j : stored_cols(a, i))
+      lower.insertBack(a.rows() + j, i) = s[i] * s[a.rows() + j];
   }
   lower.finalize();
   return lower;

@@ -7,8 +7,8 @@
 
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/detail/row_sorter.hpp>
 #include <semspace/matrix/detail/positions.hpp>
+#include <semspace/matrix/detail/row_sorter.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/matrix/storage.hpp>

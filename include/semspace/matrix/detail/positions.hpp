@@ -41,7 +41,8 @@ inline std::vector<int> destinations(std::span<const Index> positions, Index cou
 /// How many labels stand at the same positions in both, counting from the first.
 template <LabelType Label>
 Index common_prefix(const LabelIndex<Label>& a, const LabelIndex<Label>& b) {
-  return a.shares_with(b) ? a.size() : std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+  return a.shares_with(b) ? a.size()
+                          : std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
 }
 
 /// The position in `held` of each label of `wanted`, or `nowhere`. Only the labels of the smaller
@@ -71,6 +72,16 @@ LabelIndex<Label> shared_labels(const LabelIndex<Label>& a, const LabelIndex<Lab
   Positions shared = all_positions(a.size());
   std::erase_if(shared, [&](Index i) { return in_b[i] == nowhere; });
   return surviving(a, shared);
+}
+
+/// Appends to `all` the labels of `more` that it lacks, and returns where each of `more` is in it.
+/// Where one index begins with the other, `all` shares the longer.
+template <LabelType Label>
+Positions unite(LabelIndex<Label>& all, const LabelIndex<Label>& more) {
+  const Index prefix = common_prefix(all, more);
+  if (prefix < all.size() && prefix < more.size()) return all.add_each({more.begin(), more.end()});
+  if (more.size() > all.size()) all = more;
+  return all_positions(more.size());
 }
 
 }  // namespace semspace::detail
