@@ -29,6 +29,7 @@
 
 #include "support/model_file.hpp"
 #include "support/program.hpp"
+#include "support/table_flags.hpp"
 
 namespace ss = semspace;
 
@@ -79,8 +80,8 @@ void query_records(const ss::ProductView<>& cosines, const ss::PoincareEmbedding
   const auto like = fresh.add("like");
   const auto above = fresh.add("above");
   const auto records = memory_of(ball.labels(), [&](const std::string& animal) {
-    const std::string twin = cosines.row(animal).without({animal}).top(1).at(0).label;
-    return ss::sign(name * items[animal] + like * items[twin] +
+    const std::string similar = cosines.row(animal).without({animal}).top(1).at(0).label;
+    return ss::sign(name * items[animal] + like * items[similar] +
                     above * items[group_of(ball, animal)]);
   });
 
@@ -100,8 +101,8 @@ int main(int argc, char** argv) {
   std::string root = "animal.n.01";
   std::string subject = "lion.n.01";
   example::Program program("Asks three vector spaces about one of WordNet's animals.");
-  program.option("wordnet", &folder, "WordNet's folder");
-  program.option("--root", &root, "Use the nouns below this one");
+  program.input_option("wordnet", &folder, "WordNet's folder");
+  program.training_option("--root", &root, "Use the nouns below this one");
   program.option("--node", &subject, "The noun to ask about");
   example::ModelFile model_file(program);
 
@@ -110,13 +111,14 @@ int main(int argc, char** argv) {
       const auto wordnet = ss::read_wordnet(folder);
       const auto animals = wordnet.hierarchy(ss::PartOfSpeech::noun).subtree(root);
       if (animals.size() < 2) throw ss::InvalidArgument("no noun lies below " + root);
+      example::print_hierarchy_summary(animals);
       const auto weights = ss::normalize_rows(ss::ppmi(definitions(wordnet, animals.labels())));
       return std::tuple(ss::svd(weights, 100, {.progress = example::progress_bar()}),
                         ss::embed_poincare(animals, {.progress = example::progress_bar()}));
     });
     const auto cosines = ss::cosine_similarity(f);
     const auto similar = cosines.row(subject).without({subject}).top(5);
-    std::cout << ball.size() << " nouns\n\nDefined like " << subject << ", by cosine:\n" << similar;
+    std::cout << "\nDefined like " << subject << ", by cosine:\n" << similar;
     std::cout << "\nAbove it in the ball, by distance:\n" << ball.likely_ancestors(subject, 5);
     query_records(cosines, ball, subject);
   });

@@ -136,9 +136,11 @@ int main(int argc, char** argv) {
   ss::Recipe recipe;
   int answers = 8;
   std::vector<std::string> questions;
-  program.option("-k,--axes", &recipe.axes, "How many axes to keep");
-  program.option("--weight-power", &recipe.weight_power, "Raise each weight to this power");
-  program.option("--axis-power", &recipe.axis_power, "Raise each singular value to this power");
+  program.training_option("-k,--axes", &recipe.axes, "How many axes to keep");
+  program.training_option("--weight-power", &recipe.weight_power,
+                          "Raise each weight to this power");
+  program.training_option("--axis-power", &recipe.axis_power,
+                          "Raise each singular value to this power");
   program.option("-n,--answers", &answers, "How many answers to show");
   program.repeated_option("-q,--question", &questions, "Answer this, and show no prompt");
 

@@ -60,8 +60,9 @@ void compare_fairly(const Facts& a, int axes, const std::string& subject) {
 
 void draw(const Factors& f, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
-  ss::write_svg(folder / "singular-values.svg", ss::plot_singular_values(f));
-  ss::write_svg(folder / "concepts.svg", ss::plot_scatter(f.u, 0, f.s.size() > 1 ? 1 : 0));
+  ss::write_svg(example::output(folder / "singular-values.svg"), ss::plot_singular_values(f));
+  ss::write_svg(example::output(folder / "concepts.svg"),
+                ss::plot_scatter(f.u, 0, f.s.size() > 1 ? 1 : 0));
   std::cout << "\nsingular-values.svg and concepts.svg are in " << folder.string() << '\n';
 }
 
@@ -74,7 +75,7 @@ int main(int argc, char** argv) {
   int axes = 100;
   std::string subject;
   std::string pictures;
-  program.option("-k,--axes", &axes, "How many axes to keep");
+  program.training_option("-k,--axes", &axes, "How many axes to keep");
   program.option("--concept", &subject, "What to ask about; by default pig, or a central concept");
   program.option("--pictures", &pictures, "Draw the values and the first axes into this folder");
 
@@ -91,9 +92,16 @@ int main(int argc, char** argv) {
       subject = f.u.row_labels().contains("pig") ? "pig" : f.u.col(0).top(1).front().label;
     }
     show_axes(f);
-    predict(f, a, subject);
-    compare(f, subject);
-    if (a.rows() > 0) compare_fairly(a, axes, subject);
+    if (f.u.row(subject).values().isZero(0)) {
+      std::cout << "\nNo axis touches " << subject << ": it shares no feature, directly or through "
+                << "others, with the concepts that the " << f.s.size() << " axes describe.\nSo its "
+                << "cosine with every concept is 0, and nothing is predicted of it. More axes (-k) "
+                << "may reach it.\n";
+    } else {
+      predict(f, a, subject);
+      compare(f, subject);
+      if (a.rows() > 0) compare_fairly(a, axes, subject);
+    }
     if (!pictures.empty()) draw(f, pictures);
   });
 }

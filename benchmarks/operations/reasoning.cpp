@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include <semspace/matrix/center.hpp>
 #include <semspace/network/matrices.hpp>
 #include <semspace/reasoning/agreement.hpp>
 #include <semspace/reasoning/blend.hpp>
@@ -17,38 +16,25 @@
 namespace {
 
 namespace ss = semspace;
-using bench::bytes_of;
 using bench::Timer;
-using ss::Index;
 
 ss::Network network_for(const Timer& timer) { return bench::network(timer.pick(2'000, 200'000)); }
 
 void splitting(const Timer& timer) {
   const ss::Network network = network_for(timer);
-  const Index bytes = 2 * network.edge_count() * static_cast<Index>(sizeof(ss::Network::Edge));
-  timer.time("`hold_out` of a network", bytes, [&] { return hold_out(network); });
+  timer.time("`hold_out` of a network", [&] { return hold_out(network); });
 }
 
 template <class Space>
 void questions(const Timer& timer, const Space& space) {
-  const auto& f = space.factors();
-  const auto& view = space.predictions();
   const std::string row = space.known().row_labels()[7];
   const auto& cols = space.known().col_labels();
   const ss::Mix<ss::Feature> features{cols[1], cols[2], cols[3]};
-  const auto weights = f.u.col(0);
-  const Index known_bytes = bytes_of(f.v) / f.v.rows() * space.known().values().row(7).nonZeros();
-  timer.time("Ten `neighbours`", bytes_of(f.u), [&] { return space.neighbours(row).top(10); });
-  timer.time("Ten from `predict`", bytes_of(f.v), [&] { return space.predict(row).top(10); });
-  timer.time("`explain`", known_bytes, [&] { return space.explain(row, cols[7]); });
-  timer.time("Ten from `new_concept`", bytes_of(f.v),
+  timer.time("Ten `neighbours`", [&] { return space.neighbours(row).top(10); });
+  timer.time("Ten from `predict`", [&] { return space.predict(row).top(10); });
+  timer.time("`explain`", [&] { return space.explain(row, cols[7]); });
+  timer.time("Ten from `new_concept`",
              [&] { return space.new_concept(features).predictions.top(10); });
-  timer.time("Ten from view × category", bytes_of(f.u), [&] { return (view * features).top(10); });
-  timer.time("Ten from vector × view", bytes_of(f.u, f.v),
-             [&] { return (weights * view).top(10); });
-  timer.time("`spreading_activation`", bytes_of(f.u), [&] { return spreading_activation(f); });
-  timer.time("`reconstruct` with shifts", 8 * (f.u.rows() + f.v.rows()),
-             [&, shifts = center(space.known()).shifts] { return reconstruct(f, shifts); });
 }
 
 template <ss::Real Scalar>
@@ -61,7 +47,6 @@ void models(const Timer& timer) {
   const auto space = analogy_space(a, recipe);
   const auto& f = space.factors();
   const auto halves = hold_out(a, {.share = 0.5});
-  const Index bytes = bytes_of(a);
   timer.share("reasoning-known", a.values());
   timer.share("reasoning-held-out", aligned.values());
   timer.share("reasoning-first", halves.train.values());
@@ -70,17 +55,11 @@ void models(const Timer& timer) {
   timer.share("reasoning-s", f.s);
   timer.share("reasoning-v", f.v.values());
 
-  timer.time("`prepare`", 2 * bytes, [&] { return prepare(a, recipe); });
-  timer.time("`analogy_space`, 8 axes", bytes, [&] { return analogy_space(a, {.axes = 8}); });
-  timer.time("`AnalogySpace` from factors", 2 * bytes,
-             [&] { return decltype(space)(a, recipe, f); });
-  timer.time("`blend`", bytes, [&] { return ss::blend({halves.train, halves.test}); });
-  timer.time("`blend` with weights", 2 * bytes,
-             [&] { return ss::blend({halves.train, halves.test}, {.weights = {2, 3}}); });
-  timer.time("`hold_out` of a matrix", 2 * bytes, [&] { return hold_out(a); });
-  timer.time("`agreement`", bytes, [&] { return agreement(space.predictions(), a); });
-  timer.time("`rank_held_out`", bytes,
-             [&] { return rank_held_out(space.predictions(), aligned, a); });
+  timer.time("`analogy_space`, 8 axes", [&] { return analogy_space(a, {.axes = 8}); });
+  timer.time("`blend`", [&] { return ss::blend({halves.train, halves.test}); });
+  timer.time("`hold_out` of a matrix", [&] { return hold_out(a); });
+  timer.time("`agreement`", [&] { return agreement(space.predictions(), a); });
+  timer.time("`rank_held_out`", [&] { return rank_held_out(space.predictions(), aligned, a); });
   questions(timer, space);
 }
 

@@ -73,7 +73,7 @@ TEST_CASE("Agreement copes with more than 2^32 pairs, and refuses to judge by no
   CHECK_THROWS_WITH(ss::agreement(few * NAN, few), mentions("NaN"));
 }
 
-TEST_CASE("Held-out ranks are what counting rivals gives") {
+TEST_CASE("Held-out ranks are what counting higher scores gives") {
   ss::Random random(4);
   const auto view = coarse_view(random, 450, 200);
   const auto known = coarse_cells(random, 450, 200, 20'000);

@@ -39,6 +39,13 @@ TEST_CASE("Spreading activation follows its formula") {
   CHECK(std::isfinite(ss::spreading_activation(huge)("bird0", "bird1")));
 }
 
+TEST_CASE("Spreading activation gives no weight to axes beyond the rank") {
+  ss::Network network;
+  for (const char* leaf : {"a", "b", "c"}) network.add("hub", "R", leaf);
+  const auto f = ss::svd(ss::association_matrix(network), 4);
+  CHECK(ss::spreading_activation(f)("a", "b") == Approx(1));
+}
+
 TEST_CASE("New predictions leave out what is known") {
   const auto a = animal_matrix();
   const auto predictions = ss::reconstruct(ss::svd(a, 4));

@@ -35,9 +35,9 @@ def ranks(left, v, held_out, known):
     for band in np.split(rows, range(128, len(rows), 128)):
         for row, scores in zip(band, left[band] @ v.T):
             wanted = held_out.indices[stored(held_out, row)]
-            bars = scores[wanted]
+            thresholds = scores[wanted]
             scores[wanted] = scores[known.indices[stored(known, row)]] = -np.inf
-            found += [1 + np.count_nonzero(scores >= bar) for bar in bars]
+            found += [1 + np.count_nonzero(scores >= least) for least in thresholds]
     return np.sort(found)
 
 
@@ -49,7 +49,7 @@ def peers(inputs):
     s = s.ravel()
     weights, left, prepared = s**2, u * s**2, prepare(a, 0.5)
     col_scales = abs(a).sum(axis=0) ** -0.25
-    known, three, x = a.indices[stored(a, 7)], [1, 2, 3], u[:, 0].copy()
+    known, three = a.indices[stored(a, 7)], [1, 2, 3]
     # svds squares the tolerance, which then matches our residual.
     tolerance = (1e-4 if a.dtype == np.float32 else 1e-8) ** 0.5
     random = np.random.default_rng(1)
@@ -84,14 +84,8 @@ def peers(inputs):
         point = col_scales[three] * 3**-0.25 @ v[three] / s
         return top(v @ (point * weights), three)
 
-    def activation():
-        scaled = u * np.exp(np.sqrt(s) / 2)
-        return np.sqrt(np.einsum("ij,ij->i", scaled, scaled))
-
-    yield "`prepare`", "SciPy", lambda: prepare(a, 0.5)
     yield "`analogy_space`, 8 axes", "SciPy", lambda: svds(prepare(a, 1), 8, tol=tolerance, rng=1)
     yield "`blend`", "SciPy", blend
-    yield "`blend` with weights", "SciPy", lambda: first * 2 + second * 3
     yield "`hold_out` of a matrix", "SciPy", hold_out
     yield "`agreement`", "SciPy", agreement
     yield "`rank_held_out`", "NumPy", lambda: ranks(left, v, held_out, a)
@@ -99,6 +93,3 @@ def peers(inputs):
     yield "Ten from `predict`", "NumPy", lambda: top(v @ left[7], known)
     yield "`explain`", "NumPy", explain
     yield "Ten from `new_concept`", "NumPy", new_concept
-    yield "Ten from view × category", "NumPy", lambda: top(left @ v[three].sum(axis=0), [])
-    yield "Ten from vector × view", "NumPy", lambda: top(v @ (x @ left), [])
-    yield "`spreading_activation`", "NumPy", activation

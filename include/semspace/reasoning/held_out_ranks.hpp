@@ -11,8 +11,6 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/progress.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/kernels/dispatch.hpp>
-#include <semspace/kernels/pack.hpp>
 #include <semspace/matrix/align.hpp>
 #include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>
@@ -29,7 +27,7 @@ struct HeldOutOptions {
 struct HeldOutRanks {
   double mean_reciprocal_rank = 0;
   double mean_rank = 0;
-  std::vector<Index> ranks{};  ///< One for each cell that was ranked, rising, from 1.
+  std::vector<Index> ranks{};  ///< One for each cell that was ranked, ascending, from 1.
 
   /// Held-out cells that are not positive, are known already, or have no prediction.
   Index skipped = 0;
@@ -44,56 +42,53 @@ struct HeldOutRanks {
 namespace detail {
 
 template <Real Scalar>
-Index count_at_least(std::span<const Scalar> scores, Scalar bar) {
-  return dispatch([=]<class Isa>(Isa) {
-    using P = Pack<Scalar, Isa::bytes>;
-    decltype(P{}.lanes >= bar) negated{};  // a true comparison is -1
-    std::size_t at = 0;
-    for (; at + P::size <= scores.size(); at += P::size) {
-      negated += P::load(scores.data() + at).lanes >= bar;
-    }
-    Index count = 0;
-    for (int lane = 0; lane < P::size; ++lane) count -= negated[lane];
-    for (; at < scores.size(); ++at) count += static_cast<Index>(scores[at] >= bar);
-    return count;
-  });
+Index count_at_least(std::span<const Scalar> scores, Scalar threshold) {
+  constexpr std::size_t piece = 64;  // A fixed length is what compilers vectorise at -O2.
+  Index count = 0;
+  for (; scores.size() >= piece; scores = scores.subspan(piece)) {
+    int in_piece = 0;
+    for (std::size_t i = 0; i < piece; ++i) in_piece += scores[i] >= threshold ? 1 : 0;
+    count += in_piece;
+  }
+  return count + std::ranges::count_if(scores, [=](Scalar score) { return score >= threshold; });
 }
 
-/// Sets the ranks of one row's `wanted` columns.
+/// Sets the ranks of one row's `wanted` columns, in no order.
 template <Real Scalar>
 void rank_in_row(std::span<const Scalar> scores, std::span<const int> wanted,
                  std::span<const int> known, Index* ranks) {
-  std::vector<Scalar> bars;
+  std::vector<Scalar> thresholds;
+  thresholds.reserve(wanted.size());
   for (const int col : wanted) {
     if (!std::isfinite(scores[col])) throw InvalidArgument("a prediction to rank is not finite");
-    bars.push_back(scores[col]);
+    thresholds.push_back(scores[col]);
   }
-  std::ranges::sort(bars);
-  // Each score is counted at the highest bar that it reaches, and so for all below that too.
-  std::fill_n(ranks, bars.size(), 0);
-  const auto count = [&](Scalar score, Index times) {
-    if (score >= bars.front())
-      ranks[std::ranges::upper_bound(bars, score) - bars.begin() - 1] += times;
+  std::ranges::sort(thresholds);
+  // Each score is counted at the highest threshold that it reaches, and so for all below that too.
+  std::fill_n(ranks, thresholds.size(), 0);
+  const auto count = [&, lowest = thresholds.front()](Scalar score, Index times) {
+    if (score < lowest) return;
+    ranks[std::ranges::upper_bound(thresholds, score) - thresholds.begin() - 1] += times;
   };
-  if (bars.size() > 32) {
+  if (thresholds.size() > 16) {
     for (const Scalar score : scores) count(score, 1);
-  } else {  // a pass for each of a few bars beats a search for each score
-    for (Index i = std::ssize(bars), higher = 0; i-- > 0;) {
-      ranks[i] = count_at_least(scores, bars[i]) - higher;
+  } else {  // a pass for each of a few thresholds beats a search for each score
+    for (Index i = std::ssize(thresholds), higher = 0; i-- > 0;) {
+      ranks[i] = count_at_least(scores, thresholds[i]) - higher;
       higher += ranks[i];
     }
   }
-  for (const auto not_rivals : {wanted, known}) {
-    for (const int col : not_rivals) count(scores[col], -1);
+  for (const auto left_out : {wanted, known}) {
+    for (const int col : left_out) count(scores[col], -1);
   }
   Index rank = 1;
-  for (std::size_t i = bars.size(); i-- > 0;) ranks[i] = rank += ranks[i];
+  for (std::size_t i = thresholds.size(); i-- > 0;) ranks[i] = rank += ranks[i];
 }
 
 }  // namespace detail
 
-/// Ranks each positive cell of `held_out` within its row of `predictions`. Its rivals are the
-/// columns that are neither in `known` nor held out and positive, and a tie goes to the rival.
+/// Ranks each positive cell of `held_out` within its row of `predictions`. It competes with the
+/// columns that are neither in `known` nor held out and positive, and loses a tie.
 ///
 /// O(cols x k) for each row with a held-out cell. Throws `InvalidArgument` if none can be ranked.
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar, Real Weight>

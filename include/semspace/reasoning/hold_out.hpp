@@ -43,7 +43,7 @@ struct Split {
 namespace detail {
 
 /// Whether the fact with a given hash goes to the test side.
-inline auto test_lottery(const HoldOutOptions& options) {
+inline auto test_selector(const HoldOutOptions& options) {
   if (std::isnan(options.share) || options.share <= 0 || options.share >= 1) {
     throw InvalidArgument("share must be between 0 and 1, but is " + number_text(options.share));
   }
@@ -73,7 +73,7 @@ auto both_sides(const Make& side, int threads) {
 /// Edges that join two concepts by one relation stay together, whichever way they point, so that
 /// no repeat or mirror image gives a test edge away.
 inline Split<Network> hold_out(const Network& network, const HoldOutOptions& options = {}) {
-  const auto drawn = detail::test_lottery(options);
+  const auto selected = detail::test_selector(options);
   const int threads = detail::threads_for(network.edge_count(), options.threads);
   const auto concepts = detail::label_hashes(network.concepts(), threads);
   const auto relations = detail::label_hashes(network.relations(), 1);
@@ -82,10 +82,12 @@ inline Split<Network> hold_out(const Network& network, const HoldOutOptions& opt
   detail::parallel_shares(network.edge_count(), threads, [&](detail::Share share) {
     for (Index i = share.begin; i < share.end; ++i) {
       const std::array ends{concepts[edges[i].source], concepts[edges[i].target]};
-      const bool turned = network.concepts()[edges[i].target] < network.concepts()[edges[i].source];
-      const std::uint64_t pair = detail::combine_hashes(ends[turned ? 1 : 0], ends[turned ? 0 : 1]);
+      const bool swapped =
+          network.concepts()[edges[i].target] < network.concepts()[edges[i].source];
+      const std::uint64_t pair =
+          detail::combine_hashes(ends[swapped ? 1 : 0], ends[swapped ? 0 : 1]);
       is_test[i] =
-          static_cast<char>(drawn(detail::combine_hashes(pair, relations[edges[i].relation])));
+          static_cast<char>(selected(detail::combine_hashes(pair, relations[edges[i].relation])));
     }
   });
   const auto side = [&](bool test) {
@@ -99,13 +101,13 @@ inline Split<Network> hold_out(const Network& network, const HoldOutOptions& opt
 /// instead, since each edge is in two cells.
 template <Sparse M>
 Split<M> hold_out(const M& a, const HoldOutOptions& options = {}) {
-  const auto drawn = detail::test_lottery(options);
+  const auto selected = detail::test_selector(options);
   const int threads = detail::threads_for(a.entry_count(), options.threads);
   const auto rows = detail::label_hashes(a.row_labels(), threads);
   const auto cols = detail::label_hashes(a.col_labels(), threads);
   const auto side = [&](bool test) -> M {
     const auto keep = [&](Index row, Index col, ScalarOf<M>) {
-      return test == drawn(detail::combine_hashes(rows[row], cols[col]));
+      return test == selected(detail::combine_hashes(rows[row], cols[col]));
     };
     return {a.row_labels(), a.col_labels(), detail::entries_where(a.values(), keep)};
   };

@@ -37,8 +37,8 @@ ProductView<RowLabel, ColLabel, Scalar> reconstruct(const Svd<RowLabel, ColLabel
 }
 
 /// The cosines between the rows of U exp(sqrt(S) / 2). For the SVD of an association matrix, this
-/// scores paths of every length between two concepts, the longer ones for less. Making the view
-/// takes O(rows x k).
+/// scores paths of every length between two concepts, the longer ones for less. A concept that no
+/// axis touches has cosine 0 with all. Making the view takes O(rows x k).
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 ProductView<RowLabel, RowLabel, Scalar> spreading_activation(
     const Svd<RowLabel, ColLabel, Scalar>& f, CosineOptions options = {}) {
@@ -47,8 +47,9 @@ ProductView<RowLabel, RowLabel, Scalar> spreading_activation(
   const Eigen::ArrayXd exponents = f.s.template cast<double>().array().sqrt() / 2;
   const double largest = exponents.size() == 0 ? 0 : exponents.maxCoeff();
   options.min_length *= std::exp(-largest);
-  return detail::cosine_view(f.u, (exponents - largest).exp().matrix(),
-                             detail::factor_noise<Scalar>, options);
+  // An axis whose value is 0 has an arbitrary direction.
+  const Eigen::VectorXd scales = (exponents > 0).select((exponents - largest).exp(), 0);
+  return cosine_similarity(f.u, scales, options);
 }
 
 /// A row of `predictions` whose `top` and `bottom` pass over the cells that `known` stores.

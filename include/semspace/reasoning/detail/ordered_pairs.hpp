@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -7,7 +8,6 @@
 #include <vector>
 
 #include <semspace/core/detail/parallel.hpp>
-#include <semspace/core/detail/sort_scores.hpp>
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/types.hpp>
 
@@ -49,8 +49,9 @@ struct OrderedPairs {
 /// Both lists hold the positions from 0, each with its score, and are left sorted. O(n log n).
 inline OrderedPairs count_ordered_pairs(std::span<Scored<int>> ratings,
                                         std::span<Scored<int>> predictions, int threads) {
-  parallel_tasks(2, threads_for(10 * std::ssize(ratings), threads) > 1 ? 2 : 1,
-                 [&](Index list) { sort_scores(list == 0 ? ratings : predictions); });
+  parallel_tasks(2, threads_for(10 * std::ssize(ratings), threads) > 1 ? 2 : 1, [&](Index list) {
+    std::ranges::sort(list == 0 ? ratings : predictions, ranks_before);
+  });
   OrderedPairs pairs;
   std::vector<int> ranks(ratings.size());  // equal ratings share one, and the highest is 0
   int rank = 0;
