@@ -33,17 +33,25 @@ ss::Embedding<> vectors_from_wordnet() {
 
 int main(int argc, char** argv) {
   std::string path;
+  std::string labels;
+  int dimensions = 0;
   std::vector<std::string> questions{"cash", "town", "dialect", "meal", "hammer"};
 
   example::Program program("Asks a record about Mexico with words that only resemble its keys");
   example::ModelFile model_file(program);
   program.input_option("file", &path,
                        "Word vectors; by default they are learnt from WordNet's glosses");
+  program.training_option("--labels", &labels, "Whether each line starts with a word",
+                          {"true", "false"});
+  program.training_option("--dimensions", &dimensions, "The numbers on each line; 0 finds out");
   program.option("--ask", &questions, "The words to ask with");
   return program.run(argc, argv, [&] {
     const ss::ItemMemory<> keys = model_file.load_or_fit([&] {
+      ss::ReadVectorsOptions options;
+      if (dimensions != 0) options.dimensions = dimensions;
+      if (!labels.empty()) options.labels = labels == "true";
       return ss::to_item_memory(path.empty() ? vectors_from_wordnet()
-                                             : ss::read_vectors(example::input(path)));
+                                             : ss::read_vectors(example::input(path), options));
     });
 
     std::cout << keys.size() << " words\n";

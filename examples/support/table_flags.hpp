@@ -22,12 +22,15 @@ class TableFlags {
 
  private:
   std::string columns_;
+  std::string column_numbers_;
   std::string header_;
   std::string delimiter_;
   std::string decimal_mark_;
   int skip_lines_ = 0;
   std::string quotes_;
   std::string allow_extra_cells_;
+  std::string comments_;
+  std::string path_separator_;
 };
 
 /// One line on what was read, by which a user can tell that a file was understood.

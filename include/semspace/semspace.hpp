@@ -31,11 +31,14 @@
 #include <semspace/io/matrix_market.hpp>
 #include <semspace/io/matrix_table.hpp>
 #include <semspace/io/network_table.hpp>
+#include <semspace/io/npy.hpp>
+#include <semspace/io/obo.hpp>
 #include <semspace/io/output.hpp>
 #include <semspace/io/poincare_points.hpp>
 #include <semspace/io/ratings_table.hpp>
 #include <semspace/io/read_report.hpp>
 #include <semspace/io/record_reader.hpp>
+#include <semspace/io/sample_table.hpp>
 #include <semspace/io/save.hpp>
 #include <semspace/io/save/container.hpp>
 #include <semspace/io/save/core.hpp>

@@ -7,7 +7,8 @@
 
 void fuzz(std::string_view bytes, unsigned choices) {
   ss::ReadReport report;
-  ss::ConceptNetOptions options{.merge_senses = (choices & 2U) != 0, .report = &report};
+  ss::ConceptNetOptions options{
+      .merge_senses = (choices & 2U) != 0, .symmetric = false, .report = &report};
   if ((choices & 4U) != 0) options.languages = {"en"};
   options.strip_prefix = (choices & 12U) == 12U;
   const auto network = (choices & 1U) != 0

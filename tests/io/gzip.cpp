@@ -53,3 +53,11 @@ TEST_CASE("gzip data that is cut short or damaged is refused") {
 }
 
 }  // namespace
+
+TEST_CASE("Zeros after gzip data are padding") {
+  using namespace std::string_literals;
+  const std::string empty_member = "\x1f\x8b\x08\0\0\0\0\0\0\x03\x03\0\0\0\0\0\0\0\0\0"s;
+  const std::string padded = empty_member + std::string(500, '\0');
+  CHECK_FALSE(ss::LineReader(ss::gzip(text_input(padded))).next());
+  CHECK_THROWS_WITH(ss::LineReader(ss::gzip(text_input(padded + "junk"))), mentions("damaged"));
+}

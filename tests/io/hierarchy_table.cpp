@@ -37,7 +37,7 @@ TEST_CASE("A column that numbers the rows is not the child") {
   CHECK(ss::read_hierarchy<int>(text_input(header + "0,5,1\n1,6,2\n2,7,2\n")) ==
         ss::read_hierarchy<int>(text_input("5,1\n6,2\n7,2\n")));
   const std::string mixed = header + "1,dog,10\n2,cat,10\n";
-  CHECK_THROWS_WITH(ss::read_hierarchy(text_input(mixed)), mentions("or to \"id\""));
+  CHECK_THROWS_WITH(ss::read_hierarchy(text_input(mixed)), mentions("more like column \"id\""));
   CHECK(ss::read_hierarchy(text_input(mixed), {.columns = {"id"}}).is_a("1", "10"));
 }
 
@@ -64,8 +64,7 @@ TEST_CASE("A header with unknown names is refused, not read as an edge") {
   for (char leaf = 'a'; leaf < 'k'; ++leaf) ten_rows += {leaf, ',', 'z', '\n'};
   const auto text = GENERATE_COPY(
       as<std::string>{}, "category,subcategory\nanimal,dog\nplant,rose\n",
-      "ChildName;ParentName\ndog;animal\n", "Staff\n\nemployee\tmanager\nann\tbob\n",
-      "parent,kid\nanimal,dog\nanimal,cat\n", "emp,mgr\n2,1\n4,3\n", "0,1\ndog,animal\n",
+      "Staff\n\nemployee\tmanager\nann\tbob\n", "emp,mgr\n2,1\n4,3\n", "0,1\ndog,animal\n",
       "Tier,Gattung\nhund,canis\nkatze,felis\npferd,equus\n", "a,b,w\ndog,animal,1\n",
       "s,h\ndog.n.01,canine.n.02\noak.n.02,tree.n.01\nred.n.01,color.n.01\n",
       "term,class\ndog,animal\nterm,class\noak,tree\n", "enfant,pere\n" + ten_rows);

@@ -176,3 +176,11 @@ TEST_CASE("Public Matrix Market files equal their general forms and SciPy's figu
 }
 
 }  // namespace
+
+TEST_CASE("A label file with several columns is labelled by its first") {
+  CHECK(ss::read_labels(text_input("G1\tABC1\tGene Expression\nG2\tXYZ2\tGene Expression\n")) ==
+        ss::LabelIndex<>{"G1", "G2"});
+  CHECK(ss::read_labels(text_input("a\tb\nc\n")) == ss::LabelIndex<>{"a\tb", "c"});
+  std::ostringstream file;
+  CHECK_THROWS_WITH(ss::write_labels(file, ss::LabelIndex<>{"a\tb"}), mentions("tabs"));
+}

@@ -75,7 +75,8 @@ TEST_CASE("A ConceptNet dump is filtered by language, with senses merged") {
   CHECK(assertions_of(english) == Assertions{{"bat", "Desires", "day_light", -2.5}});
   CHECK(report == ss::ReadReport{.records = 3, .filtered = 1, .dropped = 1, .rewritten = 1});
 
-  const auto raw = ss::read_conceptnet(text_input(dump), {.merge_senses = false, .negate = false});
+  const auto raw = ss::read_conceptnet(
+      text_input(dump), {.merge_senses = false, .negate = false, .symmetric = false});
   CHECK(assertions_of(raw) ==
         Assertions{{"/c/en/bat/n/wn/animal", "NotDesires", "/c/en/day_light", 2.5},
                    {"/c/en/bat", "Synonym", "/c/fr/batte", 1}});
@@ -84,6 +85,22 @@ TEST_CASE("A ConceptNet dump is filtered by language, with senses merged") {
   CHECK_THROWS_AS(ss::read_conceptnet(text_input(dump), {.strip_prefix = true}),
                   ss::InvalidArgument);
   CHECK_THROWS_WITH(ss::read_conceptnet(text_input(dump.substr(0, 90))), mentions("line 1"));
+}
+
+TEST_CASE("ConceptNet's symmetric relations hold both ways") {
+  const auto network =
+      ss::read_conceptnet(text_input("/a/1\t/r/Synonym\t/c/en/car\t/c/en/auto\t{\"weight\": 2}\n"
+                                     "/a/2\t/r/IsA\t/c/en/car\t/c/en/thing\t{\"weight\": 1}\n"),
+                          {.languages = {"en"}, .strip_prefix = true});
+  CHECK(assertions_of(network) == Assertions{{"car", "Synonym", "auto", 2},
+                                             {"auto", "Synonym", "car", 2},
+                                             {"car", "IsA", "thing", 1}});
+}
+
+TEST_CASE("A Divisi graph may give its weights, or none") {
+  const auto network = ss::read_divisi_graph(
+      text_input("a\tb\t{'rel': 'IsA', 'weight': 0.25, 'score': 3}\nb\tc\t{'rel': 'IsA'}\n"));
+  CHECK(assertions_of(network) == Assertions{{"a", "IsA", "b", 0.25}, {"b", "IsA", "c", 1}});
 }
 
 TEST_CASE("The public networks are read whole", "[.data]") {
@@ -98,7 +115,8 @@ TEST_CASE("The public networks are read whole", "[.data]") {
   CHECK(report.records == 101'413);
   CHECK(japanese.edges()[0].weight == Approx(0.5 * std::log2(37)));
 
-  CHECK(ss::read_conceptnet(public_data("conceptnet5/assertions.csv"), {.report = &report})
+  CHECK(ss::read_conceptnet(public_data("conceptnet5/assertions.csv"),
+                            {.symmetric = false, .report = &report})
             .edge_count() == 682);
   CHECK(report.dropped == 82);
 }

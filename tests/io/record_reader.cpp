@@ -79,7 +79,7 @@ TEST_CASE("A table that is malformed or ambiguous is refused with its line and c
        {"a,b,1\nc,d,\n", "2", "weight cell \"\" is empty"},
        {"a,b,1\nTotal,,1\n", "2", "is empty"},
        {"p,q,strength\na,b,1\n", "1", "header"},
-       {"from,weight,x\na,1,b\n", "1", "no column called \"to\" or \"target\""},
+       {"from,weight,x,y\na,1,b,c\n", "1", "no column called \"to\" or \"target\""},
        {"Stars,from,to\n4,a,b\n3.5,c,d\n", "1", "\"Stars\" may hold the weight"},
        {"from,note,to,n\na,x,b,3\n", "1", "\"n\" may hold the weight"},
        {"label\t0\t1\ncat\t0.5\t0.25\n", "1", "looks like a header"},

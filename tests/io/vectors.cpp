@@ -150,3 +150,25 @@ TEST_CASE("The public vector files are read as gensim reads them", "[.data]") {
 }
 
 }  // namespace
+
+TEST_CASE("Vectors without labels are refused, or numbered if asked") {
+  const std::string text = "0.12\t-0.40\t0.33\n0.51\t0.08\t-0.27\n";
+  CHECK_THROWS_WITH(ss::read_vectors(text_input(text)), mentions("labels option to false"));
+  const auto numbered = ss::read_vectors(text_input(text), {.labels = false});
+  CHECK(numbered.dimensions() == 3);
+  CHECK(numbered.vector("1")[0] == 0.51F);
+  CHECK(ss::read_vectors(text_input(text), {.labels = true}).contains("0.12"));
+  CHECK(ss::read_vectors(text_input("7 0.5 1\n9 1 2\n")).contains("9"));
+  CHECK_THROWS_WITH(ss::read_vectors(text_input(text + "1 2 3 4\n"), {.labels = false}),
+                    mentions("line 3"));
+}
+
+TEST_CASE("Binary vectors of one dimension are read back, though they may look like text") {
+  for (int i = 1; i < 3000; ++i) {
+    const ss::Embedding<> one({"a"},
+                              ss::DenseValues<float>::Constant(1, 1, static_cast<float>(i) / 997));
+    std::stringstream file;
+    ss::write_word2vec_binary(file, one);
+    REQUIRE(ss::read_vectors(file).values() == one.values());
+  }
+}

@@ -91,3 +91,13 @@ TEST_CASE("a damaged WordNet gives an error with the file, the line and the caus
   CHECK_THROWS_WITH(read_small_wordnet("00000010 03 n ffffffff thing 0 000 | a", index),
                     mentions("line 1"));
 }
+
+TEST_CASE("Of two synsets that are each other's hypernym, the later goes on top") {
+  const auto tree =
+      read_small_wordnet(
+          "1 00 n 01 restrain 0 001 @ 2 n 0000 | a\n2 00 n 01 inhibit 0 001 @ 1 n 0000 | b\n",
+          "restrain n 1 0 1 0 1\ninhibit n 1 0 1 0 2\n")
+          .hierarchy(ss::PartOfSpeech::noun);
+  CHECK(tree.is_a("restrain.n.01", "inhibit.n.01"));
+  CHECK(tree.counts().self_pairs == 1);
+}

@@ -96,7 +96,9 @@ class WordNet {
     return text;
   }
 
-  /// The nouns or the verbs, under their hypernym and instance pointers. Throws
+  /// The nouns or the verbs, under their hypernym and instance pointers. Of two synsets that are
+  /// each other's hypernym, as restrain and inhibit are in Princeton's 3.0, the one listed later
+  /// goes on top, and its pointer is dropped and counted in `counts().self_pairs`. Throws
   /// `InvalidArgument` for a part of speech without such pointers.
   [[nodiscard]] Hierarchy<std::string> hierarchy(PartOfSpeech part) const {
     std::vector<Index> members;
@@ -110,7 +112,12 @@ class WordNet {
     for (const Index member : members) {
       for (const auto& [relation, target] : synsets_[member].links) {
         if (relation != SynsetRelation::is_a && relation != SynsetRelation::instance_of) continue;
-        arcs.push_back({position[member], position[target]});
+        const auto points_back = [&](SynsetLink link) {
+          return link.target == member && link.relation == SynsetRelation::is_a;
+        };
+        const bool closes_cycle =
+            member > target && std::ranges::any_of(synsets_[target].links, points_back);
+        arcs.push_back({position[member], position[closes_cycle ? member : target]});
       }
     }
     if (arcs.empty()) throw InvalidArgument("WordNet has no hypernyms for this part of speech");

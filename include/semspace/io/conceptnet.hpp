@@ -25,6 +25,9 @@ struct ConceptNetOptions {
   bool merge_senses = true;
   /// Makes a `NotCapableOf` edge a `CapableOf` edge of negative weight, and so for each `Not...`.
   bool negate = true;
+  /// Adds the reverse of each edge whose relation is symmetric, such as `Synonym` or `RelatedTo`.
+  /// The dump lists those one way only.
+  bool symmetric = true;
   ReadReport* report = nullptr;
 };
 
@@ -60,6 +63,12 @@ constexpr bool is_negated(std::string_view relation) {
          relation[3] <= 'Z';
 }
 
+constexpr bool is_symmetric(std::string_view relation) {
+  return relation == "RelatedTo" || relation == "Synonym" || relation == "Antonym" ||
+         relation == "SimilarTo" || relation == "DistinctFrom" || relation == "LocatedNear" ||
+         relation == "EtymologicallyRelatedTo";
+}
+
 }  // namespace detail
 
 /// Reads ConceptNet 5's dump of assertions, holding in memory only the edges that it keeps.
@@ -90,8 +99,14 @@ inline Network read_conceptnet(const Input& input, const ConceptNetOptions& opti
     const bool negated = options.negate && detail::is_negated(relation);
     const bool has_sense = start.whole != start.without_sense || end.whole != end.without_sense;
     if (negated || (has_sense && options.merge_senses)) ++counts.rewritten;
-    network.add(start.name(options), relation.substr(negated ? 3 : 0), end.name(options),
-                (negated ? -1 : 1) * line.number("weight"));
+    if (negated) relation.remove_prefix(std::string_view("Not").size());
+    const double weight = (negated ? -1 : 1) * line.number("weight");
+    const auto source = start.name(options);
+    const auto target = end.name(options);
+    network.add(source, relation, target, weight);
+    if (options.symmetric && detail::is_symmetric(relation) && source != target) {
+      network.add(target, relation, source, weight);
+    }
   }
   if (counts.records == 0) throw FileError(input.name() + " holds no edges: it is empty");
   if (network.edge_count() == 0 && counts.filtered > 0) {

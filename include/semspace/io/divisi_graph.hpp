@@ -19,18 +19,24 @@ struct DivisiOptions {
 ///
 ///     dog    animal    {'freq': 5, 'score': 3, 'rel': u'IsA'}
 ///
-/// An edge weighs freq / 10 * log2(score + 1), and is dropped unless its score is positive.
-/// Concepts are kept exactly as they are written. Throws `ParseError`.
+/// An edge weighs what its `weight` key says. Without one it weighs freq / 10 * log2(score + 1),
+/// and is dropped unless its score is positive; without a score either, it weighs 1. Concepts are
+/// kept exactly as they are written. Throws `ParseError`.
 inline Network read_divisi_graph(const Input& input, const DivisiOptions& options = {}) {
   Network network;
   ReadReport counts;
   for (LineReader lines(input); lines.next(); ++counts.records) {
     const detail::DictionaryLine<2> line(lines);
-    const double score = line.number("score");
-    const double weight = line.number("freq") / 10 * std::log2(score + 1);
-    if (score <= 0) {
-      ++counts.dropped;
-      continue;
+    double weight = 1;
+    if (line.has("weight")) {
+      weight = line.number("weight");
+    } else if (line.has("score") || line.has("freq")) {
+      const double score = line.number("score");
+      weight = line.number("freq") / 10 * std::log2(score + 1);
+      if (score <= 0) {
+        ++counts.dropped;
+        continue;
+      }
     }
     if (!std::isfinite(weight)) lines.fail("the weight is too large");
     network.add(line.field(0), line.name("rel"), line.field(1), weight);

@@ -53,6 +53,11 @@ class GzipStream : private std::streambuf, public std::istream {
     while (zlib_.avail_out > 0) {
       if (zlib_.avail_in == 0) fetch();
       if (zlib_.avail_in == 0 && between_members_) break;
+      if (between_members_ && *zlib_.next_in == 0) {  // Tapes and archives pad with zeros.
+        ++zlib_.next_in;
+        --zlib_.avail_in;
+        continue;
+      }
       const int status = inflate(&zlib_, Z_NO_FLUSH);
       between_members_ = status == Z_STREAM_END;
       if (status == Z_STREAM_END) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -11,50 +13,38 @@
 #include <semspace/hierarchy/hierarchy.hpp>
 #include <semspace/hierarchy/related_pairs.hpp>
 #include <semspace/io/detail/blame.hpp>
+#include <semspace/io/detail/pair_table.hpp>
+#include <semspace/io/detail/path_table.hpp>
 #include <semspace/io/detail/text_rows.hpp>
 #include <semspace/io/detail/tsv_writer.hpp>
+#include <semspace/io/obo.hpp>
 #include <semspace/io/output.hpp>
 #include <semspace/io/record_reader.hpp>
 #include <semspace/io/table_options.hpp>
 
 namespace semspace {
 
-/// Reads a table of (child, parent) pairs as they are, cycles included. A row with an empty parent
-/// only names a node. Repeats are merged and self-pairs dropped. Throws `ParseError`.
+/// Reads a table of child, parent and perhaps weight as it is, cycles included: any list of a
+/// graph's edges. A row with an empty or null parent only names a node. Repeats are merged and
+/// self-pairs dropped. With string labels it also reads paths such as "Garden > Tools", and the ids
+/// of an OBO file. Throws `ParseError`.
 template <CellLabel Label = std::string>
 RelatedPairs<Label> read_related_pairs(const Input& input, const TableOptions& options = {}) {
-  RecordReader records(input,
-                       {{.names = {"child", "child id", "child node", "hyponym", "narrower",
-                                   "subclass", "id1", "source", "from", "node", "id", "name"}},
-                        {.names = {"parent", "parent id", "parent node", "hypernym", "broader",
-                                   "superclass", "id2", "target", "to", "ancestor"},
-                         .kind = CellKind::label_or_empty,
-                         .refers_to = 0}},
-                       options);
-  LabelIndex<Label> labels;
-  std::vector<Arc> arcs;
-  std::vector<std::pair<Node, std::size_t>> lone_cells;
-  while (records.next()) {
-    const auto child = static_cast<Node>(labels.add(records.label<Label>(0)));
-    if (!records.text(1).empty()) {
-      arcs.push_back({child, static_cast<Node>(labels.add(records.label<Label>(1)))});
-    } else if (!records.reaches(1) || (!records.has_header() && records.counts().records == 1)) {
-      lone_cells.emplace_back(child, records.line_number());
-    }
+  LineReader lines(input);
+  if constexpr (std::same_as<Label, std::string>) {
+    if (detail::starts_obo(lines.peek_block()))
+      return detail::read_obo_terms(std::move(lines), options.report).is_a;
   }
-  // A root's row may have lost its trailing delimiter, or stand first. Any other lone cell is a
-  // damaged row or a title.
-  std::vector<bool> is_parent(static_cast<std::size_t>(labels.size()));
-  for (const Arc arc : arcs) is_parent[arc.to] = true;
-  for (const auto& [node, line] : lone_cells) {
-    if (is_parent[node]) continue;
-    throw ParseError(
-        input.name(), line,
-        "expected a child and a parent, found only " + detail::excerpt(label_text(labels[node])));
+  const auto columns = detail::pair_columns(options);
+  detail::RowReader rows(std::move(lines), options, 2);
+  if constexpr (std::same_as<Label, std::string>) {
+    if (const auto paths = detail::find_paths(rows, columns))
+      return detail::read_paths(rows, *paths);
   }
-  RelatedPairs<Label> pairs(std::move(labels), std::move(arcs));
-  records.counts().repeated = pairs.counts().repeated;
-  records.counts().dropped = pairs.counts().self_pairs;
+  RecordReader records(std::move(rows), columns);
+  const bool trusts_weights = std::max(options.columns.size(), options.column_numbers.size()) == 3;
+  auto pairs = detail::blaming(
+      input, [&] { return detail::PairTable<Label>(records).read(trusts_weights); });
   detail::deliver(records.counts(), options.report);
   return pairs;
 }
@@ -67,8 +57,9 @@ Hierarchy<Label> read_hierarchy(const Input& input, const TableOptions& options 
   return detail::blaming(input, [&] { return Hierarchy<Label>(pairs); });
 }
 
-/// Writes the pairs under the header `child`, `parent`. A node that is in none gets a row with an
-/// empty parent. Throws `InvalidArgument`, before writing, for a label that a table cannot hold.
+/// Writes the pairs under the header `child`, `parent` and, if they have weights, `weight`. A node
+/// that is in none gets a row with an empty parent. Throws `InvalidArgument`, before writing, for a
+/// label that a table cannot hold.
 template <LabelType Label>
 void write_tsv(const Output& output, const RelatedPairs<Label>& pairs,
                const WriteTableOptions& options = {}) {
@@ -78,11 +69,19 @@ void write_tsv(const Output& output, const RelatedPairs<Label>& pairs,
     for (const Node parent : pairs.lists()[node]) is_parent[parent] = true;
   }
   ByteWriter writer(output);
-  writer.write("child\tparent\n");
+  writer.write(pairs.weighted() ? "child\tparent\tweight\n" : "child\tparent\n");
   const auto format = [&](Index node, std::string& text) {
-    if (pairs.lists()[node].empty() && !is_parent[node]) text.append(cells[node]).append("\t\n");
-    for (const Node parent : pairs.lists()[node]) {
-      text.append(cells[node]).append("\t").append(cells[parent]).append("\n");
+    const auto parents = pairs.lists()[node];
+    // A row of its own shows that a root such as "None" or "1.0" is meant as it is written.
+    const std::string& cell = cells[node];
+    const bool needs_row = !is_parent[node] || detail::is_null_word(cell) || cell == "-1" ||
+                           detail::without_zero_decimal(cell) != cell;
+    if (parents.empty() && needs_row)
+      text.append(cell).append(pairs.weighted() ? "\t\t\n" : "\t\n");
+    for (std::size_t i = 0; i < parents.size(); ++i) {
+      text.append(cell).append("\t").append(cells[parents[i]]);
+      if (pairs.weighted()) append_number(text += '\t', pairs.weights(node)[i]);
+      text += '\n';
     }
   };
   detail::write_rows(writer, cells.size(), pairs.size(), options.threads, format);

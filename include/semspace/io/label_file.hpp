@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include <semspace/core/detail/strings.hpp>
@@ -18,11 +19,30 @@
 
 namespace semspace {
 
-/// One label a line, trimmed; blank lines are passed over. A repeat throws `ParseError`.
+namespace detail {
+
+/// Whether every line that is not blank has a tab in it.
+inline bool is_tab_table(std::string_view text) {
+  bool any = false;
+  while (!text.empty()) {
+    const auto line = trim(take_until(text, '\n'));
+    if (!line.empty() && line.find('\t') == std::string_view::npos) return false;
+    any = any || !line.empty();
+  }
+  return any;
+}
+
+}  // namespace detail
+
+/// One label a line, trimmed; blank lines are passed over. If the lines all have tabs, the label is
+/// the first cell. A repeat throws `ParseError`.
 inline LabelIndex<std::string> read_labels(const Input& input) {
   LabelIndex<std::string> labels;
-  for (LineReader lines(input); lines.next();) {
-    const auto label = detail::trim(lines.line());
+  LineReader lines(input);
+  const char end = detail::is_tab_table(lines.peek_block()) ? '\t' : '\n';
+  while (lines.next()) {
+    auto line = detail::trim(lines.line());
+    const auto label = detail::trim(detail::take_until(line, end));
     detail::check_limit(lines.name(), lines.line_number(), "bytes in a label", label.size(),
                         max_label_bytes);
     const Index next = labels.size();
@@ -33,6 +53,14 @@ inline LabelIndex<std::string> read_labels(const Input& input) {
 }
 
 namespace detail {
+
+/// The `count` labels that belong with the values in `input`.
+inline LabelIndex<std::string> read_labels_for(const Input& input, const Input& file, Index count) {
+  auto labels = read_labels(file);
+  if (labels.size() == count) return labels;
+  throw FileError(file.name() + " holds " + std::to_string(labels.size()) + " labels, but " +
+                  input.name() + " needs " + std::to_string(count));
+}
 
 inline std::string join_lines(const LabelIndex<std::string>& labels) {
   std::size_t size = 0;
@@ -69,6 +97,10 @@ std::string label_lines(const LabelIndex<Label>& labels) {
   };
   auto plain = plain_label_lines(labels);
   std::string lines = plain ? *std::move(plain) : join_lines(writable_labels(labels, check));
+  if (is_tab_table(
+          std::string_view(lines).substr(0, lines.rfind('\n', LineOptions{}.block_bytes / 2)))) {
+    refuse_label(label_text(labels[0]), "lines that all have tabs would be read as a table");
+  }
   // A reader drops one byte-order mark, which shields a first label that begins like a signature.
   const bool needs_mark = lines.starts_with(byte_order_mark) || !foreign_format(lines).empty();
   if (needs_mark) lines.insert(0, byte_order_mark);

@@ -112,13 +112,8 @@ SparseMatrix<std::string, std::string, Scalar> read_matrix_market(
     const Input& input, const Input& row_labels, const Input& col_labels,
     const MatrixMarketOptions& options = {}) {
   auto values = detail::read_market_values<Scalar>(input, options);
-  const auto read = [&](const Input& file, Index count) {
-    auto labels = read_labels(file);
-    if (labels.size() == count) return labels;
-    throw FileError(file.name() + " holds " + std::to_string(labels.size()) + " labels, but " +
-                    input.name() + " needs " + std::to_string(count));
-  };
-  return {read(row_labels, values.rows()), read(col_labels, values.cols()), std::move(values)};
+  return {detail::read_labels_for(input, row_labels, values.rows()),
+          detail::read_labels_for(input, col_labels, values.cols()), std::move(values)};
 }
 
 /// Writes the stored entries, with every digit needed to read them back.

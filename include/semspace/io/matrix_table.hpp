@@ -1,13 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <numeric>
+#include <optional>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include <semspace/core/input.hpp>
 #include <semspace/core/numbers.hpp>
 #include <semspace/io/detail/blame.hpp>
+#include <semspace/io/detail/grid_table.hpp>
 #include <semspace/io/detail/pipeline.hpp>
 #include <semspace/io/detail/text_rows.hpp>
 #include <semspace/io/detail/tsv_writer.hpp>
@@ -25,6 +31,9 @@ struct MatrixTableOptions {
   TableOptions table{};
   Repeats repeats = Repeats::sum;
   int threads = 0;  ///< 0 uses every core.
+  /// Whether the table is a grid: a header of column labels, then each row after its label. Unless
+  /// it is set, what `write_tsv` writes is read as one, and what else looks like one is refused.
+  std::optional<bool> grid{};
 };
 
 namespace detail {
@@ -42,6 +51,60 @@ auto build_table(const Input& input, Builder builder, ReadReport counts, ReadRep
   });
 }
 
+/// A grid's zeros and gaps are not stored.
+template <CellLabel RowLabel, CellLabel ColLabel, Real Scalar>
+auto read_grid(const Input& input, RowReader rows, const MatrixTableOptions& options) {
+  const SampleRow header = grid_header(rows);
+  std::vector<std::size_t> places(header.cells.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::vector<ColLabel> labels;
+  for (const std::string& cell : std::span(header.cells).subspan(1)) {
+    const std::string_view text =
+        std::string_view(cell).substr(cell.starts_with('\'') && starts_formula(cell) ? 1 : 0);
+    std::optional<ColLabel> label;
+    if constexpr (std::integral<ColLabel>) {
+      label = parse_number<ColLabel>(text);
+    } else if (!text.empty()) {
+      label = text;
+    }
+    if (!label)
+      throw ParseError(input.name(), header.line, excerpt(cell) + " cannot label a column");
+    labels.push_back(*label);
+  }
+  RecordReader records = labelled_numbers(std::move(rows), places, CellKind::number_or_empty, true);
+  SparseMatrixBuilder<RowLabel, ColLabel, Scalar> builder({options.repeats, options.threads});
+  std::size_t cells = 0;
+  while (records.next()) {
+    builder.add_row(records.label<RowLabel>(0));
+    if (records.counts().records == 1)
+      std::ranges::for_each(labels, [&](const ColLabel& label) { builder.add_col(label); });
+    for (std::size_t i = 1; i < places.size(); ++i) {
+      if (records.text(i).empty() || records.number(i) == 0) continue;
+      builder.add(records.label<RowLabel>(0), labels[i - 1], records.number(i));
+      ++cells;
+    }
+  }
+  records.counts().records = cells;
+  return build_table(input, std::move(builder), records.counts(), options.table.report);
+}
+
+/// Without a header, fractions where labels should be mean that the values come first.
+inline void refuse_fractions_as_labels(const RecordReader& records) {
+  const TableLayout& layout = records.layout();
+  if (records.has_header() || records.has_chosen_columns()) return;
+  for (const std::size_t i : {0U, 1U}) {
+    const ColumnValues labels(
+        layout.records.first(std::min<std::size_t>(layout.records.size(), 100)),
+        *layout.positions[i]);
+    if (!labels.are_numbers() || !labels.has_fraction() || !records.has(2)) continue;
+    const ColumnPositions other{layout.positions[1 - i], layout.positions[2], layout.positions[i]};
+    throw ParseError(records.name(), layout.records[0].line,
+                     layout.called(*other[2]) + " holds fractions. If they are the values, " +
+                         layout.option_for(other) + "; if they are labels, " +
+                         layout.option_for(layout.positions));
+  }
+}
+
 }  // namespace detail
 
 /// Reads a table of cells: row, column and value, which is 1 if there is no such column.
@@ -49,14 +112,18 @@ auto build_table(const Input& input, Builder builder, ReadReport counts, ReadRep
 template <CellLabel RowLabel = std::string, CellLabel ColLabel = RowLabel, Real Scalar = double>
 SparseMatrix<RowLabel, ColLabel, Scalar> read_matrix_table(const Input& input,
                                                            const MatrixTableOptions& options = {}) {
-  alignas(128) RecordReader records(
-      input,
-      {{.names = {"row", "user", "user id", "document", "source", "id1"}},
-       {.names = {"column", "col", "item", "item id", "movie id", "term", "target", "id2"}},
-       {.names = {"value", "rating", "weight", "count", "score", "frequency"},
-        .kind = CellKind::number,
-        .required = false}},
-      options.table);
+  const std::vector<Column> columns{
+      {.names = {"row", "user", "user id", "document", "source", "id1"}},
+      {.names = {"column", "col", "item", "item id", "movie id", "term", "target", "id2"}},
+      {.names = {"value", "rating", "weight", "count", "score", "frequency"},
+       .kind = CellKind::number,
+       .required = false}};
+  detail::RowReader rows(LineReader(input), options.table, 2);
+  if (options.grid ? *options.grid : detail::is_own_grid(rows, columns)) {
+    return detail::read_grid<RowLabel, ColLabel, Scalar>(input, std::move(rows), options);
+  }
+  alignas(128) RecordReader records(std::move(rows), columns);
+  detail::refuse_fractions_as_labels(records);
   alignas(128) SparseMatrixBuilder<RowLabel, ColLabel, Scalar> builder(
       {options.repeats, options.threads});
   builder.reserve(records.expected_records());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <span>
@@ -18,18 +19,82 @@
 
 namespace semspace {
 
-/// Reads a table of edges: source, relation, target and weight, which is 1 if there is no such
-/// column. Every row becomes an edge, repeats included. Throws `ParseError`.
+namespace detail {
+
+/// Without a header, the second column is only presumed to hold relations. Relations are few and
+/// are no concepts, and targets are not all weights.
+inline void refuse_doubtful_relations(const RecordReader& records, const Network& network) {
+  const TableLayout& layout = records.layout();
+  std::vector<bool> is_source(static_cast<std::size_t>(network.concepts().size()));
+  std::vector<bool> is_target(is_source.size());
+  for (const auto& edge : network.edges()) is_source[edge.source] = is_target[edge.target] = true;
+  const auto names_source = [&](const std::string& name) {
+    const auto position = network.concepts().find(name);
+    return position && is_source[*position];
+  };
+  const auto leads_on = [&](const Network::Edge& edge) { return is_source[edge.target]; };
+  const Index relations = network.relations().size();
+  const auto [source, relation, target] =
+      std::array{layout.positions[0], layout.positions[1], layout.positions[2]};
+  const ColumnValues targets(layout.records, *target);
+  const bool are_weights =
+      targets.are_numbers() && relations > 1 &&
+      (targets.has_fraction() || (2 * relations > network.edge_count() &&
+                                  !ColumnValues(layout.records, *source).are_numbers()));
+  const bool are_swapped =
+      (relations >= 5 && relations > 2 * std::ranges::count(is_target, true)) ||
+      (std::ranges::any_of(network.relations(), names_source) &&
+       std::ranges::none_of(network.edges(), leads_on));
+  if (!are_weights && !are_swapped) return;
+  const std::string advice = targets.are_numbers()
+                                 ? "If there is no relation column and the third holds weights, " +
+                                       layout.option_for({source, {}, relation, target}) +
+                                       "; if the relation comes last, "
+                                 : "If the relation comes last, ";
+  throw ParseError(records.name(), layout.records[0].line,
+                   "the second column looks like targets, not relations. " + advice +
+                       layout.option_for({source, target, relation, layout.positions[3]}) +
+                       "; if the order is right, " + layout.option_for(layout.positions));
+}
+
+/// Divisi and NetworkX end a line with a Python dict.
+inline void refuse_dictionaries(const RecordReader& records) {
+  const TableLayout& layout = records.layout();
+  const auto has_dictionary = [&](const SampleRow& row) {
+    return row[2].starts_with('{') && trim(row.text).ends_with('}');
+  };
+  if (layout.records.empty() || !std::ranges::all_of(layout.records, has_dictionary)) return;
+  const SampleRow& first = layout.records[0];
+  const bool are_empty =
+      std::ranges::all_of(layout.records, [](const auto& row) { return row[2] == "{}"; });
+  throw ParseError(
+      records.name(), first.line,
+      first.text.find("'rel'") != std::string::npos
+          ? "this is a Divisi .graph file; read it with read_divisi_graph"
+          : "there is no relation column, and the third is a Python dict; " +
+                (are_empty ? layout.option_for({0, {}, 1})
+                           : "write the graph with NetworkX's write_weighted_edgelist"));
+}
+
+}  // namespace detail
+
+/// Reads a table of edges: source, relation, target and weight. Without such a column, the weight
+/// is 1 and the relation is "RelatedTo". Every row becomes an edge, repeats included. Throws
+/// `ParseError`.
 inline Network read_network(const Input& input, const TableOptions& options = {}) {
   RecordReader records(
       input,
       {{.names = {"source", "subject", "head", "start", "from", "concept1"}},
-       {.names = {"relation", "predicate", "rel", "relation type", "relationship"}},
+       {.names = {"relation", "predicate", "rel", "relation type", "relationship", "edge type",
+                  "type", "label", "property"},
+        .fallback = "RelatedTo"},
        {.names = {"target", "object", "tail", "end", "to", "concept2"}},
        {.names = {"weight", "score", "strength", "confidence", "value", "count", "frequency"},
         .kind = CellKind::number,
         .required = false}},
       options);
+  const bool is_presumed = !records.has_header() && !records.has_chosen_columns() && records.has(1);
+  if (is_presumed) detail::refuse_dictionaries(records);
   LabelIndex<> concepts;
   LabelIndex<> relations;
   std::vector<Network::Edge> edges;
@@ -48,9 +113,6 @@ inline Network read_network(const Input& input, const TableOptions& options = {}
   };
 
   while (records.next()) {
-    if (edges.empty() && records.text(2).starts_with("{'")) {
-      records.fail("this is a Divisi .graph file; read it with read_divisi_graph");
-    }
     const auto relation = static_cast<int>(relations.add(records.text(1)));
     edges.push_back({0, relation, 0, records.has(3) ? records.number(3) : 1});
     ends[waiting++] = records.text(0);
@@ -58,7 +120,10 @@ inline Network read_network(const Input& input, const TableOptions& options = {}
     if (waiting == ends.size()) index_ends();
   }
   index_ends();
-  return {std::move(concepts), std::move(relations), std::move(edges)};
+  Network network(std::move(concepts), std::move(relations), std::move(edges));
+  if (is_presumed && !records.layout().records.empty())
+    detail::refuse_doubtful_relations(records, network);
+  return network;
 }
 
 /// Writes what `read_network` reads back exactly. Throws `InvalidArgument`, before writing, for a

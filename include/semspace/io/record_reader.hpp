@@ -16,8 +16,8 @@
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/io/detail/cell_splitter.hpp>
-#include <semspace/io/detail/first_row.hpp>
+#include <semspace/io/detail/header_signs.hpp>
+#include <semspace/io/detail/row_reader.hpp>
 #include <semspace/io/detail/table_layout.hpp>
 #include <semspace/io/detail/table_numbers.hpp>
 #include <semspace/io/limits.hpp>
@@ -35,61 +35,80 @@ concept CellLabel = LabelType<Label> && (std::same_as<Label, std::string> || std
 /// read for certain throws a `ParseError` that names the line.
 class RecordReader {
  public:
-  RecordReader(const Input& input, std::vector<Column> columns, TableOptions options = {})
-      : options_(std::move(options)),
-        columns_(with_requested_names(std::move(columns), options_.columns)),
-        lines_(input),
-        layout_(read_preamble()),
-        splitter_(layout_.delimiter, options_.quotes),
-        numbers_(layout_.delimiter, options_.decimal_mark),
+  RecordReader(const Input& input, const std::vector<Column>& columns, TableOptions options = {})
+      : RecordReader(detail::RowReader(LineReader(input), std::move(options),
+                                       static_cast<std::size_t>(
+                                           std::ranges::count(columns, true, &Column::required))),
+                     columns) {}
+
+  /// For a reader that looks at the first rows before it chooses its columns.
+  RecordReader(detail::RowReader rows, std::vector<Column> columns)
+      : rows_(std::move(rows)),
+        columns_(with_requested_names(std::move(columns), rows_.options)),
+        layout_(detail::LayoutFinder(rows_, columns_).find()),
+        numbers_(rows_.separator()[0], rows_.options.decimal_mark),
         texts_(columns_.size()),
         values_(columns_.size()) {
-    if (!has_header()) {
-      if (!options_.header) first_row_ = {columns_, layout_.positions};
-      return;
-    }
-    splitter_.split(layout_.header);  // Errors then call each column what the file calls it.
+    const auto sample = layout_.records;
+    first_line_ = has_header() || sample.empty() ? layout_.header.line + 1 : sample[0].line;
+    if (has_header() || rows_.options.header || sample.empty()) return;
+    // A number where a number is wanted marks data, unless it only numbers its column.
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      const auto called = cell_at(layout_.positions[i]);
-      if (!called.empty()) columns_[i].names = {std::string(called)};
+      const auto at = layout_.positions[i];
+      if (!at || columns_[i].kind < CellKind::number) continue;
+      const auto number = detail::cell_number(sample[0][*at]);
+      if (number &&
+          (detail::cell_number(sample[0][*at - (*at > 0 ? 1 : 0)]) != *number - 1 || *number > 2))
+        return;
     }
+    signs_ = {sample[0], sample.subspan(1), layout_.labels(columns_)};
   }
 
   /// Moves to the next record. At the end it returns false and fills in `options.report`.
   bool next() {
-    while (lines_.next()) {
-      split_row();
-      if (holds_record()) {
-        pick_cells();
-        first_row_.note(splitter_.cells(), line_number());
-        ++counts_.records;
-        return true;
+    while (rows_.next()) {
+      const bool is_header = has_header() && rows_.text() == layout_.header.text;
+      if (is_header) rows_.trusts_width = rows_.separator() == "\t";
+      if (is_header || line_number() < first_line_) {
+        // A title, or the header again where two files were joined.
+        if (line_number() != layout_.header.line) ++rows_.skipped;
+        continue;
       }
-      ++counts_.skipped_lines;
+      pick_cells();
+      signs_.note(rows_.cells());
+      ++counts_.records;
+      return true;
     }
-    numbers_.check_settled(lines_.name());
-    refuse_unknown_header();
-    detail::deliver(counts_, options_.report);
+    numbers_.check_settled(name());
+    if (const auto sign = signs_.sign(); !sign.empty()) refuse_unknown_header(sign);
+    counts_.skipped_lines = rows_.skipped;
+    detail::deliver(counts_, rows_.options.report);
     return false;
   }
 
-  [[nodiscard]] bool has_header() const { return !layout_.header.empty(); }
+  [[nodiscard]] bool has_header() const { return !layout_.header.cells.empty(); }
+
+  /// Whether the caller said which columns to use, so that there is nothing left to doubt.
+  [[nodiscard]] bool has_chosen_columns() const {
+    return !rows_.options.columns.empty() || !rows_.options.column_numbers.empty();
+  }
+
+  [[nodiscard]] const detail::TableLayout& layout() const { return layout_; }
 
   /// A guess at the number of records, for reserving room. Call it before `next`.
-  [[nodiscard]] Index expected_records() {
-    constexpr double most = 1 << 27;
-    const auto start = lines_.peek_block();
-    const auto lines = static_cast<double>(detail::count_line_ends(start) + 1);
-    const auto bytes = static_cast<double>(lines_.remaining().value_or(start.size()));
-    return static_cast<Index>(
-        std::min(1.1 * lines * bytes / static_cast<double>(start.size() + 1), most));
+  [[nodiscard]] Index expected_records() const {
+    return static_cast<Index>(std::min<double>(1.1 * rows_.expected_rows(), 1 << 27));
   }
 
   /// Whether the table has this optional column.
-  [[nodiscard]] bool has(std::size_t column) const { return layout_.positions[column].has_value(); }
+  [[nodiscard]] bool has(std::size_t column) const {
+    return column < columns_.size() && layout_.positions[column];
+  }
 
-  /// A cell's text, which lasts until `next`; empty if the table lacks the column.
-  [[nodiscard]] std::string_view text(std::size_t column) const { return texts_[column]; }
+  /// A cell's text, which lasts until `next`; the fallback if the table lacks the column.
+  [[nodiscard]] std::string_view text(std::size_t column) const {
+    return has(column) ? texts_[column] : columns_[column].fallback;
+  }
 
   /// The finite value in a column of kind `number`.
   [[nodiscard]] double number(std::size_t column) const { return values_[column]; }
@@ -97,7 +116,9 @@ class RecordReader {
   /// A cell as a whole number. "7.0", as a data frame writes it, is accepted.
   template <std::integral Integer>
   [[nodiscard]] Integer integer(std::size_t column) const {
-    return integer_in_any_form<Integer>(column);
+    const auto value = parse_number<Integer>(detail::without_zero_decimal(texts_[column]));
+    if (!value) fail_cell(column, "is not a whole number in range");
+    return *value;
   }
 
   template <CellLabel Label>
@@ -111,162 +132,102 @@ class RecordReader {
 
   /// False if the row ended before this `label_or_empty` cell began.
   [[nodiscard]] bool reaches(std::size_t column) const {
-    const auto position = layout_.positions[column];
-    return position && *position < splitter_.cells().size();
+    return has(column) && layout_.positions[column] < rows_.cells().size();
   }
 
   /// The counts so far, to which a reader adds what it merges or drops.
   ReadReport& counts() { return counts_; }
 
-  [[nodiscard]] const std::string& name() const { return lines_.name(); }
-  [[nodiscard]] std::size_t line_number() const { return lines_.line_number(); }
+  [[nodiscard]] const std::string& name() const { return rows_.name(); }
+  [[nodiscard]] std::size_t line_number() const { return rows_.line_number(); }
 
   /// Throws a `ParseError` that names the input and the current line.
-  [[noreturn]] void fail(const std::string& cause) const { lines_.fail(cause); }
+  [[noreturn]] void fail(const std::string& cause) const { rows_.fail(cause); }
 
   /// The same, naming the column and the cell as well.
   [[noreturn]] void fail_cell(std::size_t column, const std::string& cause) const {
-    const bool may_be_header = counts_.records == 0 && !has_header();
-    fail("the " + columns_[column].names.at(0) + " cell " + detail::excerpt(texts_[column]) + " " +
-         cause +
-         (may_be_header ? " (if this row is a header, set the columns or header option)" : ""));
+    const std::size_t at = layout_.positions[column].value_or(0);
+    const auto& names = columns_[column].names;
+    std::string message =
+        layout_.header[at].empty() && !names.empty() ? names[0] : std::string(layout_.header[at]);
+    message = "the " + (message.empty() ? layout_.called(at) : message) + " cell " +
+              detail::excerpt(texts_[column]) + " " + cause;
+    if (counts_.records > 0 || has_header() || has_chosen_columns()) fail(message);
+    fail(message + ". If this row is a header, " + detail::ask_for_names(columns_) +
+         "; if the columns are in another order, give their places in the column_numbers option");
   }
 
  private:
   static std::vector<Column> with_requested_names(std::vector<Column> columns,
-                                                  const std::vector<std::string>& names) {
-    if (names.size() > columns.size()) {
-      throw InvalidArgument(std::to_string(names.size()) + " column names given for a table of " +
+                                                  const TableOptions& options) {
+    const std::size_t given = std::max(options.columns.size(), options.column_numbers.size());
+    if (given > columns.size()) {
+      throw InvalidArgument(std::to_string(given) + " columns given for a table of " +
                             std::to_string(columns.size()) + " columns");
     }
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      if (names[i].empty()) continue;
-      columns[i].names = {names[i]};
-      columns[i].required = true;
+    for (std::size_t i = 0; i < options.columns.size(); ++i) {
+      if (options.columns[i].empty()) continue;
+      columns[i] = {.names = {options.columns[i]}, .kind = columns[i].kind};
     }
     return columns;
   }
 
-  template <std::integral Integer>
-  [[nodiscard, gnu::noinline]] Integer integer_in_any_form(std::size_t column) const {
-    auto cell = texts_[column];
-    if (cell.ends_with(".0") || cell.ends_with(",0")) cell.remove_suffix(2);
-    const auto value = parse_number<Integer>(cell);
-    if (!value) fail_cell(column, "is not a whole number in range");
-    return *value;
-  }
-
-  detail::TableLayout read_preamble() {
-    for (int i = 0; i < options_.skip_lines && lines_.next_including_blank(); ++i) {
-      ++counts_.skipped_lines;
-    }
-    const TextBlock start{lines_.peek_block(), counts_.skipped_lines + 1};
-    auto layout = detail::LayoutFinder(lines_.name(), start, columns_, options_).find();
-    for (auto line = start.first_line; line <= layout.preamble_end; ++line) {
-      lines_.next_including_blank();
-    }
-    counts_.skipped_lines += layout.title_lines;
-    return layout;
-  }
-
-  void split_row() {
-    row_ = lines_.line();
-    if (!splitter_.split(row_)) join_quoted_lines();
-    detail::check_limit(name(), line_number(), "columns", splitter_.cells().size(),
-                        max_table_columns);
-  }
-
-  void join_quoted_lines() {
-    constexpr std::size_t most_lines = 1000;
-    constexpr std::size_t most_bytes = std::size_t{1} << 20;
-    const std::size_t first_line = line_number();
-    joined_ = row_;
-    while (line_number() < first_line + most_lines && joined_.size() < most_bytes &&
-           lines_.next_including_blank()) {
-      row_ = joined_.append("\n").append(lines_.line());
-      if (lines_.line().find('"') == std::string_view::npos || !splitter_.split(row_)) continue;
-      // Two stray quotes would otherwise swallow the rows between them.
-      for (const auto& position : layout_.positions) {
-        if (cell_at(position).find('\n') != std::string_view::npos) refuse_quote(first_line);
-      }
-      return;
-    }
-    refuse_quote(first_line);
-  }
-
-  [[noreturn]] void refuse_quote(std::size_t line) const {
-    throw ParseError(name(), line,
-                     "a quote is not closed on its line, and a label cannot hold a line break; if "
-                     "quotes are plain text in this table, set the quotes option to false");
-  }
-
-  [[nodiscard]] bool holds_record() const {
-    if (splitter_.cells()[0].empty() && splitter_.filled_cells() == 0) return false;
-    if (row_ == layout_.header) return false;  // As where two files were joined.
-    const bool fits = layout_.delimiter != ' ' && splitter_.cells().size() == layout_.width;
-    return fits || !row_.starts_with("# ");
-  }
-
-  [[nodiscard]] std::string_view cell_at(std::optional<std::size_t> position) const {
-    const auto cells = splitter_.cells();
-    return position && *position < cells.size() ? cells[*position] : std::string_view{};
-  }
-
   void pick_cells() {
-    const auto cells = splitter_.cells();
-    for (std::size_t i = layout_.width; i < cells.size() && !options_.allow_extra_cells; ++i) {
-      if (!cells[i].empty()) refuse_width("; quote a cell that holds the delimiter");
+    const auto cells = rows_.cells();
+    for (std::size_t i = layout_.width; i < cells.size() && !rows_.options.allow_extra_cells; ++i) {
+      if (cells[i].empty()) continue;
+      refuse_width(
+          ". Quote a label that holds the delimiter. If rows begin with row names, give the other "
+          "columns' places in the column_numbers option; if the last cells do not matter, set the "
+          "allow_extra_cells option to true");
     }
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       if (!has(column)) continue;
-      const auto cell = texts_[column] = cell_at(layout_.positions[column]);
+      auto& cell = texts_[column] =
+          reaches(column) ? cells[*layout_.positions[column]] : std::string_view();
       const CellKind kind = columns_[column].kind;
-      if (cell.empty() && kind != CellKind::label_or_empty) {
+      if (cell.empty()) {
+        if (kind == CellKind::label_or_empty || kind == CellKind::number_or_empty) continue;
         if (!reaches(column)) refuse_width("");
         fail_cell(column, "is empty");
       }
       detail::check_limit(name(), line_number(), "bytes in a cell", cell.size(), max_label_bytes);
-      if (options_.quotes && cell.starts_with('\'') && detail::starts_formula(cell)) {
-        texts_[column].remove_prefix(1);
+      if (rows_.spans_lines() && cell.find('\n') != std::string_view::npos) {
+        fail(
+            "a label cannot hold a line break; if quotes are plain text here, set the quotes "
+            "option to false");
       }
-      if (kind == CellKind::number && !numbers_.parse(texts_[column], lines_, values_[column])) {
+      if (rows_.options.quotes && cell.starts_with('\'') && detail::starts_formula(cell))
+        cell.remove_prefix(1);
+      if (kind < CellKind::number || numbers_.parse(cell, rows_, values_[column])) continue;
+      if (kind == CellKind::number || !detail::is_null_word(cell))
         fail_cell(column, "is not a finite number");
-      }
+      cell = {};
     }
   }
 
-  void refuse_unknown_header() const {
-    const auto evidence = first_row_.evidence();
-    if (evidence.empty()) return;
-    std::string names;
-    for (const Column& column : columns_) {
-      if (column.required) names += (names.empty() ? "" : ", ") + column.names.at(0);
-    }
-    throw ParseError(name(), first_row_.line(),
-                     "this row looks like a header with unknown names: " + std::string(evidence) +
-                         ". If it is one, call the columns " + names +
-                         ", or name them in the columns option; if it is data, put that header "
-                         "above it, or set the header option to false");
+  [[noreturn]] void refuse_unknown_header(std::string_view sign) const {
+    const std::string advice =
+        has_chosen_columns() ? "set the header option to true" : detail::ask_for_names(columns_);
+    throw ParseError(name(), first_line_,
+                     "this row looks like a header with unknown names: " + std::string(sign) +
+                         ". If it is one, " + advice +
+                         "; if it is data, set the header option to false");
   }
 
   [[noreturn]] void refuse_width(const std::string& advice) const {
-    const std::string delimiter =
-        layout_.delimiter == '\t' ? "tabs" : detail::excerpt({&layout_.delimiter, 1});
-    fail("expected " + std::to_string(layout_.width) + " cells separated by " + delimiter +
-         ", found " + std::to_string(splitter_.cells().size()) + " in " + detail::excerpt(row_) +
-         advice);
+    fail("expected " + std::to_string(layout_.width) + " cells separated by " +
+         (rows_.separator() == "\t" ? "tabs" : detail::excerpt(rows_.separator())) + ", found " +
+         std::to_string(rows_.cells().size()) + " in " + detail::excerpt(rows_.text()) + advice);
   }
 
-  TableOptions options_;
+  detail::RowReader rows_;
   std::vector<Column> columns_;
-  LineReader lines_;
-  ReadReport counts_;
   detail::TableLayout layout_;
-  detail::CellSplitter splitter_;
   detail::TableNumbers numbers_;
-  detail::FirstRowWatch first_row_;
-  std::string_view row_;
-  std::string joined_;
+  detail::HeaderSigns signs_;
+  ReadReport counts_;
+  std::size_t first_line_ = 0;
   std::vector<std::string_view> texts_;
   std::vector<double> values_;
 };

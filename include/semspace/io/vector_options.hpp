@@ -24,6 +24,9 @@ struct ReadVectorsOptions {
   /// Found from the header or the first lines unless given. If given, all that precedes a line's
   /// last `dimensions` numbers is its label, even "web 2.0".
   std::optional<int> dimensions{};
+  /// Whether each line of text starts with a label. If not, rows are numbered from "0". Unless it
+  /// is set, a file whose labels would all be numbers, and not all whole, is refused.
+  std::optional<bool> labels{};
   int threads = 0;  ///< 0 uses every core.
   ReadReport* report = nullptr;
 };

@@ -22,7 +22,15 @@ inline std::string_view foreign_format(std::string_view start) {
   constexpr std::string_view utf16 = "the text is UTF-16; save it as UTF-8";
   constexpr std::array signatures{
       Signature{"\x1f\x8b", "the file is compressed with gzip; unpack it or use semspace::gzip"},
-      Signature{"PK\x03\x04", "the file is a zip archive or a workbook, not plain text"},
+      Signature{"PK\x03\x04",
+                "the file is a zip archive, such as a workbook, NumPy's .npz or a PyTorch model"},
+      Signature{"\xd0\xcf\x11\xe0", "the file is an Excel workbook; save it as CSV"},
+      Signature{"\x93NUMPY", "the file is NumPy's .npy; use semspace::read_npy"},
+      Signature{"\xba\x16\x4f\x2f", "the file is a fastText .bin model; read its .vec file"},
+      Signature{"\x89HDF\r\n", "the file is HDF5; save its array as .npy"},
+      Signature{"PAR1\x15", "the file is Parquet; save it as CSV"},
+      Signature{"GGUF\x03", "the file is a GGUF model; save its array as .npy"},
+      Signature{"SQLite format 3", "the file is an SQLite database; export its table as CSV"},
       Signature{"BZh91AY&SY", "the file is compressed with bzip2; unpack it"},
       Signature{"\xfd\x37zXZ", "the file is compressed with xz; unpack it"},
       Signature{"\x28\xb5\x2f\xfd", "the file is compressed with zstd; unpack it"},
@@ -31,6 +39,12 @@ inline std::string_view foreign_format(std::string_view start) {
       Signature{"\xfe\xff", utf16}};
   for (const auto& [signature, cause] : signatures) {
     if (start.starts_with(signature)) return cause;
+  }
+  if (start.size() >= 10 && start.substr(4, 5) == std::string_view("\0\0\0\0{", 5)) {
+    return "the file is safetensors; save its array as .npy";
+  }
+  if (start.size() >= 2 && start[0] == '\x80' && start[1] >= 2 && start[1] <= 5) {
+    return "the file is a Python pickle, such as gensim's own models; save it as text or .npy";
   }
   return {};
 }

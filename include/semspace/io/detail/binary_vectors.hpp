@@ -54,6 +54,24 @@ inline std::optional<VectorShape> take_binary_header(std::string_view& bytes) {
   return parse_vector_header(line);
 }
 
+/// A float or two may well look like text. They are floats all the same if each line is exactly as
+/// long as they need, none reads as a number, and not every line ends in one.
+inline bool has_short_binary_vectors(std::string_view body, std::size_t dimensions) {
+  bool ends_in_words = false;
+  for (int lines = 0; lines < 100 && !body.empty(); ++lines) {
+    const auto vector = take_binary_vector(body, dimensions);
+    if (!vector || !body.starts_with('\n') ||
+        vector->label.find_first_of("\t\n") < vector->label.size() ||
+        vector->floats.ends_with('\r') ||
+        vector->floats.find_first_not_of("0123456789+-.,eE ") > vector->floats.size())
+      return false;
+    body.remove_prefix(1);
+    ends_in_words =
+        ends_in_words || count_trailing_numbers("_ " + std::string(vector->floats)) < dimensions;
+  }
+  return ends_in_words;
+}
+
 /// Binary files have a header, no line of numbers after it, and bytes that text cannot hold where
 /// their floats belong. The last test keeps a malformed text file from being read as floats.
 inline VectorFormat find_vector_format(ByteReader& bytes) {
@@ -61,6 +79,8 @@ inline VectorFormat find_vector_format(ByteReader& bytes) {
   const auto shape = take_binary_header(start);
   if (!shape || shape->dimensions > max_vector_dimensions) return VectorFormat::text;
   const auto body = skip_line_ends(start);
+  if (shape->dimensions <= 2 && has_short_binary_vectors(body, shape->dimensions))
+    return VectorFormat::binary;
   if (count_trailing_numbers(body.substr(0, body.find_first_of("\r\n"))) >= shape->dimensions) {
     return VectorFormat::text;
   }

@@ -9,15 +9,12 @@
 #include <vector>
 
 #include <semspace/core/detail/strings.hpp>
-#include <semspace/core/numbers.hpp>
 #include <semspace/io/table_options.hpp>
 
 namespace semspace::detail {
 
 /// For each column that a reader wants, the cell that holds it.
 using ColumnPositions = std::vector<std::optional<std::size_t>>;
-
-inline bool is_number(std::string_view cell) { return parse_number<double>(cell).has_value(); }
 
 /// "Word 1", "word_1" and "WORD1" are one name.
 inline std::string column_key(std::string_view name) {
@@ -28,39 +25,55 @@ inline std::string column_key(std::string_view name) {
   return key.empty() ? std::string(name) : key;
 }
 
-/// Looks the columns' names up in a row. No cell serves two columns.
-inline ColumnPositions match_names(std::span<const Column> columns,
-                                   std::span<const std::string_view> cells) {
-  ColumnPositions positions(columns.size());
-  std::vector<std::optional<std::string>> keys(cells.size());
-  for (const std::string_view suffix_starts : {"", "(["}) {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const bool taken = std::ranges::find(positions, std::optional(i)) != positions.end();
-      if (!taken) keys[i] = column_key(cells[i].substr(0, cells[i].find_first_of(suffix_starts)));
-    }
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-      for (const auto& name : columns[column].names) {
-        const auto found = std::ranges::find(keys, std::optional(column_key(name)));
-        if (positions[column] || found == keys.end()) continue;
-        positions[column] = static_cast<std::size_t>(found - keys.begin());
-        found->reset();
-      }
-    }
-  }
-  return positions;
+/// The name of a column that numbers or dates the rows, and so holds neither labels nor values.
+inline bool is_bookkeeping(std::string_view name) {
+  const std::string key = column_key(name);
+  return key.empty() || key == "id" || key == "index" || key == "year" ||
+         key.starts_with("unnamed") || key.starts_with("timestamp") || key.ends_with("timestamp") ||
+         key == "date";
 }
 
-/// A point for each reference that is among `labels`, and one if it is a number just when the label
-/// in its own row is.
-inline std::size_t likeness(std::span<const std::string> references,
-                            std::span<const std::string> labels) {
-  std::size_t points = 0;
-  for (std::size_t row = 0; row < references.size(); ++row) {
-    if (references[row].empty()) continue;
-    if (std::ranges::find(labels, references[row]) != labels.end()) ++points;
-    if (is_number(references[row]) == is_number(labels[row])) ++points;
+inline bool is_id(std::string_view name) { return column_key(name).ends_with("id"); }
+
+inline std::string ask_for_names(std::span<const Column> columns) {
+  std::string wanted;
+  for (const Column& column : columns) {
+    wanted +=
+        (wanted.empty() ? "" : ", ") + column.names.at(0) + (column.required ? "" : " (if any)");
   }
-  return points;
+  return "give the header's names for " + wanted + ", in that order, in the columns option";
+}
+
+/// Looks the columns' names up in a row. No cell serves two columns. `loosely`, a label's name may
+/// also begin a cell, as in "parent_code", and a number's may end one, as in "book_rating".
+inline ColumnPositions match_names(std::span<const Column> columns,
+                                   std::span<const std::string> cells, bool loosely = false) {
+  ColumnPositions positions(columns.size());
+  std::vector<std::string> keys(cells.size());
+  std::vector<bool> taken(cells.size());
+  const auto match = [&](auto fits) {
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      for (const auto& name : columns[column].names) {
+        const std::string wanted = column_key(name);
+        for (std::size_t at = 0; at < keys.size() && !positions[column]; ++at) {
+          if (taken[at] || !fits(keys[at], wanted, columns[column].kind)) continue;
+          positions[column] = at;
+          taken[at] = true;
+        }
+      }
+    }
+  };
+  for (const std::string_view suffix_starts : {"", "(["}) {
+    std::ranges::transform(cells, keys.begin(), [&](std::string_view cell) {
+      return column_key(cell.substr(0, cell.find_first_of(suffix_starts)));
+    });
+    match([](const auto& key, const auto& name, CellKind /*kind*/) { return key == name; });
+  }
+  match([&](const auto& key, const auto& name, CellKind kind) {
+    return loosely && name.size() >= 4 &&
+           (kind >= CellKind::number ? key.ends_with(name) : key.starts_with(name));
+  });
+  return positions;
 }
 
 }  // namespace semspace::detail

@@ -44,9 +44,9 @@ inline std::optional<std::string_view> take_item(std::string_view& text, char se
     if (c == '"' || c == '\'') {
       at = find_string_end(text, at);
       if (at == std::string_view::npos) return std::nullopt;
-    } else if (c == '{' || c == '[') {
+    } else if (c == '{' || c == '[' || c == '(') {
       ++depth;
-    } else if (c == '}' || c == ']') {
+    } else if (c == '}' || c == ']' || c == ')') {
       --depth;
     } else if (c == separator && depth == 0) {
       break;
@@ -56,6 +56,19 @@ inline std::optional<std::string_view> take_item(std::string_view& text, char se
   const auto item = text.substr(0, at);
   text.remove_prefix(at < text.size() ? at + 1 : at);
   return trim(item);
+}
+
+/// The text of a key's value among the `items` between a dictionary's braces. Returns nothing if
+/// the key is missing, or comes after a string or a bracket that is left open.
+inline std::optional<std::string_view> find_dictionary_value(std::string_view items,
+                                                             std::string_view key) {
+  while (!items.empty()) {
+    const auto found_key = take_item(items, ':');
+    const auto found = take_item(items, ',');
+    if (!found_key || !found) break;
+    if (string_contents(*found_key) == key) return found;
+  }
+  return std::nullopt;
 }
 
 /// The current line, as `Fields` tab-separated labels and then a dictionary. Whatever is missing
@@ -81,6 +94,8 @@ class DictionaryLine {
 
   [[nodiscard]] std::string_view field(std::size_t i) const { return fields_[i]; }
 
+  [[nodiscard]] bool has(std::string_view key) const { return find(key).has_value(); }
+
   [[nodiscard]] double number(std::string_view key) const {
     const auto parsed = parse_number<double>(value(key));
     if (!parsed) lines_.fail("the value of " + excerpt(key) + " is not a finite number");
@@ -97,14 +112,14 @@ class DictionaryLine {
   }
 
  private:
+  [[nodiscard]] std::optional<std::string_view> find(std::string_view key) const {
+    return find_dictionary_value(dictionary_.substr(1, dictionary_.size() - 2), key);
+  }
+
   [[nodiscard]] std::string_view value(std::string_view key) const {
-    for (auto rest = dictionary_.substr(1, dictionary_.size() - 2); !rest.empty();) {
-      const auto found_key = take_item(rest, ':');
-      const auto found = take_item(rest, ',');
-      if (!found_key || !found) lines_.fail("a quote or a bracket in the dictionary is not closed");
-      if (string_contents(*found_key) == key) return *found;
-    }
-    lines_.fail("the dictionary has no key " + excerpt(key));
+    if (const auto found = find(key)) return *found;
+    lines_.fail("the dictionary has no key " + excerpt(key) +
+                ", or a quote or a bracket in it is not closed");
   }
 
   const LineReader& lines_;

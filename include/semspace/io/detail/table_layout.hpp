@@ -1,273 +1,406 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/detail/strings.hpp>
 #include <semspace/core/error.hpp>
-#include <semspace/core/line_reader.hpp>
-#include <semspace/core/numbers.hpp>
-#include <semspace/io/detail/cell_splitter.hpp>
 #include <semspace/io/detail/column_names.hpp>
+#include <semspace/io/detail/header_signs.hpp>
+#include <semspace/io/detail/row_reader.hpp>
+#include <semspace/io/detail/table_sample.hpp>
 #include <semspace/io/table_options.hpp>
 
 namespace semspace::detail {
 
 struct TableLayout {
-  char delimiter = '\t';
   ColumnPositions positions{};
   /// Cells past this many must be empty.
   std::size_t width = 0;
-  /// The header's text, if there is one.
-  std::string header{};
-  /// The number of the last line of titles and header, or 0.
-  std::size_t preamble_end = 0;
-  std::size_t title_lines = 0;
-};
+  /// No cells, if there is none.
+  SampleRow header{};
+  /// The sample's rows from the first record on.
+  SampleRows records{};
 
-/// Works out a table's layout from its first rows.
-class LayoutFinder {
- public:
-  LayoutFinder(const std::string& source, TextBlock start, std::span<const Column> columns,
-               const TableOptions& options)
-      : source_(source),
-        columns_(columns),
-        options_(options),
-        required_(static_cast<std::size_t>(std::ranges::count(columns, true, &Column::required))) {
-    for (auto line = start.first_line; !start.text.empty() && rows_.size() < sample_rows; ++line) {
-      const auto text = take_until(start.text, '\n');
-      if (!trim(text).empty()) rows_.push_back({text, line});
+  /// The option that would take the reader's columns from these places.
+  [[nodiscard]] std::string option_for(ColumnPositions places) const {
+    while (!places.empty() && !places.back()) places.pop_back();
+    std::string names;
+    std::string numbers;
+    bool has_names = true;
+    for (const auto& at : places) {
+      const std::string name(at ? header[*at] : "");
+      has_names = has_names && !name.empty() && name.find_first_of(",\n") == std::string::npos;
+      names += (numbers.empty() ? "" : ",") + name;
+      numbers += (numbers.empty() ? "" : ",") + std::to_string(at ? *at + 1 : 0);
     }
+    return has_names ? "set the columns option to " + excerpt(names, names.size())
+                     : "set the column_numbers option to " + numbers;
   }
 
+  /// How a message calls a column.
+  [[nodiscard]] std::string called(std::size_t at) const {
+    return "column " + (header[at].empty() ? std::to_string(at + 1) : excerpt(header[at]));
+  }
+
+  /// The places of the cells that are read as labels.
+  [[nodiscard]] std::vector<std::size_t> labels(std::span<const Column> columns) const {
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (positions[i] && columns[i].kind < CellKind::number) places.push_back(*positions[i]);
+    }
+    return places;
+  }
+};
+
+/// Finds a table's header, and places the columns by their names and by what they hold.
+class LayoutFinder : TableLayout {
+ public:
+  LayoutFinder(const RowReader& rows, std::span<const Column> columns)
+      : rows_(rows), options_(rows.options), columns_(columns) {}
+
   TableLayout find() {
-    TableLayout layout{.positions = ColumnPositions(columns_.size())};
-    if (rows_.empty()) throw FileError(source_ + " holds no table: it is empty");
-    layout.delimiter = options_.delimiter ? *options_.delimiter : find_delimiter();
-    splitter_ = CellSplitter(layout.delimiter, options_.quotes);
-    if (options_.header == false || !place_by_name(layout)) place_by_position(layout);
-    return layout;
+    const bool has_names =
+        std::ranges::none_of(columns_, [](const Column& column) { return column.names.empty(); });
+    const bool is_named = has_names && options_.header != false && find_header();
+    positions.resize(columns_.size());
+    if (!is_named) {
+      skip_titles();
+      if (options_.header == true && !records.empty()) take_header(records[0], records.subspan(1));
+    }
+    if (!options_.column_numbers.empty()) {
+      place_by_number();
+    } else if (is_named) {
+      place_unnamed();
+    } else if (!options_.columns.empty()) {
+      refuse_missing(rows_.sample().empty() ? header : rows_.sample()[0]);
+    } else {
+      place_by_position();
+    }
+    if (options_.columns.empty() && options_.column_numbers.empty()) follow_references();
+    return static_cast<const TableLayout&>(*this);
   }
 
  private:
-  static constexpr std::size_t sample_rows = 100;
+  /// Columns past this many are used only by name or number.
+  static constexpr std::size_t most_candidates = 100;
 
-  struct Row {
-    std::string_view text;
-    std::size_t line;
-
-    [[nodiscard]] bool is_excel_hint() const {
-      return text.size() == 5 && text.starts_with("sep=");
-    }
-    [[nodiscard]] bool is_remark() const { return text.starts_with("# ") || is_excel_hint(); }
-  };
-
-  std::span<const std::string_view> cells_of(const Row& row) {
-    splitter_.split(row.text);
-    return splitter_.cells();
-  }
-
-  std::size_t filled_cells(const Row& row) {
-    splitter_.split(row.text);
-    return splitter_.filled_cells();
-  }
-
-  // The one that yields most of the wanted cells. Labels hold spaces, so these must win clearly.
-  char find_delimiter() {
-    if (rows_[0].is_excel_hint()) return rows_[0].text.back();
-    const std::size_t enough = std::max<std::size_t>(required_, 2);
-    char best = '\t';
-    std::size_t best_score = 0;
-    for (const char delimiter : {'\t', ';', ',', ' '}) {
-      splitter_ = CellSplitter(delimiter, options_.quotes);
-      std::size_t score = 0;
-      for (const Row& row : rows_) {
-        if (!row.is_remark()) score += std::clamp<std::size_t>(cells_of(row).size(), 1, enough) - 1;
-      }
-      if (score > (delimiter == ' ' ? 2 * best_score : best_score)) {
-        best = delimiter;
-        best_score = score;
-      }
-    }
-    return best;
-  }
-
-  bool place_by_name(TableLayout& layout) {
-    constexpr std::size_t most_rows_above_header = 5;
-    std::vector<const Row*> full_rows;
-    for (std::size_t i = 0; i < rows_.size() && full_rows.size() < most_rows_above_header; ++i) {
-      const auto positions = match_names(columns_, cells_of(rows_[i]));
-      if (first_missing(positions) == nullptr) {
-        if (!full_rows.empty()) {
-          refuse(rows_[i], "this looks like a header, but line " +
-                               std::to_string(full_rows[0]->line) +
-                               " above it looks like data; set the skip_lines or header option");
-        }
-        layout.positions = positions;
-        take_as_header(i, layout);
-        refuse_repeated_names(rows_[i], positions);
-        refuse_unnamed_values(i, positions);
-        follow_references(i, layout.positions);
-        return true;
-      }
-      if (!rows_[i].is_remark() && splitter_.filled_cells() >= required_) {
-        full_rows.push_back(&rows_[i]);
-      }
-    }
-    refuse_incomplete_header(full_rows.empty() ? rows_[0] : *full_rows[0]);
-    return false;
-  }
-
-  void place_by_position(TableLayout& layout) {
-    std::size_t first = 0;
-    while (first < rows_.size() && is_title(first)) layout.preamble_end = rows_[first++].line;
-    layout.title_lines = first;
-    if (first < rows_.size()) layout.width = cells_of(rows_[first]).size();
-    if (first < rows_.size() && options_.header == true) take_as_header(first, layout);
-    // Between spaces, an extra cell is more likely the rest of a label.
-    if (layout.delimiter == ' ') layout.width = std::min(layout.width, columns_.size());
-    layout.width = std::max(layout.width, required_);
-    for (std::size_t i = 0; i < std::min(layout.width, columns_.size()); ++i) {
-      const auto fills_it = [&](const Row& row) {
-        const auto cells = cells_of(row);
-        return i < cells.size() && !cells[i].empty();
-      };
-      if (columns_[i].required || std::ranges::any_of(std::span(rows_).subspan(first), fills_it)) {
-        layout.positions[i] = i;
-      } else {
-        layout.width = i;  // Only a trailing delimiter: a value further down must not go unseen.
-      }
-    }
-  }
-
-  // With no header below it, a lone cell is a title only if an empty row sets it apart.
-  bool is_title(std::size_t i) {
-    if (rows_[i].is_remark() || filled_cells(rows_[i]) == 0) return true;
-    if (required_ < 2 || filled_cells(rows_[i]) > 1 || i + 1 == rows_.size()) return false;
-    return rows_[i + 1].line > rows_[i].line + 1 || filled_cells(rows_[i + 1]) == 0;
-  }
-
-  void take_as_header(std::size_t i, TableLayout& layout) {
-    layout.width = cells_of(rows_[i]).size();
-    layout.header = rows_[i].text;
-    layout.preamble_end = rows_[i].line;
-    layout.title_lines = i;
-  }
-
-  [[nodiscard]] const Column* first_missing(const ColumnPositions& positions) const {
+  [[nodiscard]] const Column* first_missing() const {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i].required && !positions[i]) return &columns_[i];
     }
     return nullptr;
   }
 
-  // Under "id, name, parent", the parents may be ids or names. Under "id, source, target", the id
-  // only numbers the rows, however many targets are among those numbers.
-  void follow_references(std::size_t header, ColumnPositions& positions) {
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
-      const auto cited = columns_[column].refers_to;
-      const auto citing = positions[column];
-      if (!cited || !citing) continue;
-      const auto cells = cells_of(rows_[header]);
-      const std::vector<std::string> names(cells.begin(), cells.end());
-      std::vector<std::string_view> unused(names.begin(), names.end());
-      for (const auto& position : positions) {
-        if (position) unused[*position] = {};
+  [[nodiscard]] std::size_t count_placed() const {
+    return positions.size() -
+           static_cast<std::size_t>(std::ranges::count(positions, std::optional<std::size_t>()));
+  }
+
+  [[nodiscard]] std::vector<std::size_t> unused() const {
+    std::vector<std::size_t> places;
+    for (std::size_t at = 0; at < std::min(width, most_candidates); ++at) {
+      if (std::ranges::count(positions, std::optional(at)) == 0) places.push_back(at);
+    }
+    return places;
+  }
+
+  // Only shorter rows, which are titles, may stand above a header.
+  bool find_header() {
+    const SampleRows sample = rows_.sample();
+    const auto required = std::ranges::count(columns_, true, &Column::required);
+    std::size_t widest = 0;
+    for (std::size_t i = 0, full_rows = 0; i < sample.size() && full_rows < 5; ++i) {
+      if (sample[i].filled() > sample[widest].filled()) widest = i;
+      if (std::cmp_greater_equal(sample[i].filled(), required)) ++full_rows;
+      positions = match_names(columns_, sample[i].cells);
+      if (first_missing() != nullptr || count_placed() == 0) continue;
+      if (widest == i) return take_header(sample[i], sample.subspan(i + 1));
+      refuse(sample[i].line,
+             "this looks like a header, but line " + std::to_string(sample[widest].line) +
+                 " above it looks like data. If it is one, set the skip_lines option to " +
+                 std::to_string(sample[i].line - 1) + "; if not, set the header option to false");
+    }
+    if (std::ranges::any_of(rows_.comments(), [&](const auto& row) { return take_comment(row); }))
+      return true;
+    if (sample.empty() || (options_.header == true && options_.columns.empty())) return false;
+    // A header may leave the column of row numbers unnamed.
+    for (std::size_t i = widest + 1; i-- > 0;) {
+      if (sample[i].filled() + 1 >= sample[widest].filled() && names_some_columns(i))
+        return take_header(sample[i], sample.subspan(i + 1));
+    }
+    return false;
+  }
+
+  // Such a row is the header if no cell of it is a number or recurs, and something else agrees.
+  bool names_some_columns(std::size_t i) {
+    const SampleRow& row = rows_.sample()[i];
+    const SampleRows below = rows_.sample().subspan(i + 1);
+    positions = match_names(columns_, row.cells, options_.columns.empty());
+    if (count_placed() == 0 || row.filled() < 2 || std::ranges::any_of(row.cells, is_number))
+      return false;
+    std::vector<std::size_t> filled;
+    for (std::size_t at = 0; at < std::min(row.cells.size(), most_candidates); ++at) {
+      if (!row[at].empty()) filled.push_back(at);
+    }
+    HeaderSigns signs(row, below, filled);
+    for (const SampleRow& other : rows_.sample()) signs.note(other.cells);
+    return !signs.is_data() && (count_placed() >= 2 || !signs.sign().empty());
+  }
+
+  // "# child parent" is a header, and "# from child to parent" is not.
+  bool take_comment(SampleRow row) {
+    auto text = std::string_view(row.text).substr(
+        std::min(row.text.find_first_not_of("#% "), row.text.size()));
+    RecordSplitter splitter(row.cells.size() > 1 ? rows_.separator() : " ", options_.quotes);
+    splitter.take(text);
+    row.cells.assign(splitter.cells().begin(), splitter.cells().end());
+    positions = match_names(columns_, row.cells, options_.columns.empty());
+    const SampleRows sample = rows_.sample();
+    const bool is_prose =
+        splitter.separator() == " " && std::ranges::max(positions) >= count_placed();
+    const bool fits = sample.empty() ||
+                      std::ranges::count(sample, row.cells.size(),
+                                         [](const auto& other) { return other.cells.size(); }) > 0;
+    if (first_missing() != nullptr || count_placed() == 0 || is_prose || !fits) return false;
+    return take_header(row, sample);
+  }
+
+  bool take_header(const SampleRow& row, SampleRows below) {
+    header = row;
+    records = below;
+    // R writes a name before each row, quoted or counted, and nothing above them.
+    const auto has_row_name = [&](const SampleRow& record) {
+      return record.cells.size() == row.cells.size() + 1 && !record.cells.back().empty() &&
+             (record.text.starts_with('"')
+                  ? row.text.starts_with('"')
+                  : rows_.separator() != "," &&
+                        record[0] == std::to_string(&record - below.data() + 1));
+    };
+    if (std::ranges::all_of(below, has_row_name) && !below.empty() &&
+        ColumnValues(below, 0).size() == below.size()) {
+      header.cells.emplace(header.cells.begin());
+      for (auto& at : positions) at = at ? std::optional(*at + 1) : at;
+    }
+    width = header.cells.size();
+    return true;
+  }
+
+  // With no known header below it, a lone cell is a title only if an empty row sets it apart.
+  void skip_titles() {
+    records = rows_.sample();
+    while (records.size() > 1 && columns_.size() > 1 && records[0].filled() == 1 &&
+           (records[1].line > records[0].line + 1 ||
+            (options_.header == true && !records[0][0].empty()))) {
+      records = records.subspan(1);
+    }
+    // A root's row may lack its last delimiter.
+    for (const SampleRow& row : records.first(std::min<std::size_t>(records.size(), 2))) {
+      if (width < 2) width = row.cells.size();
+    }
+  }
+
+  void place_by_number() {
+    positions.assign(columns_.size(), std::nullopt);
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const int number = i < options_.column_numbers.size() ? options_.column_numbers[i] : 0;
+      if (number > 0) positions[i] = number - 1;
+      if (number > 0 || !columns_[i].required || !columns_[i].fallback.empty()) continue;
+      throw InvalidArgument("the column_numbers option needs a number, from 1, in place " +
+                            std::to_string(i + 1));
+    }
+    width = std::max(width, std::ranges::max(positions).value_or(0) + 1);
+  }
+
+  void place_by_position() {
+    const auto is_filled = [&](std::size_t at) {
+      return std::ranges::any_of(records, [&](const SampleRow& row) { return !row[at].empty(); });
+    };
+    const auto holds_numbers = [&](std::size_t at) {
+      return ColumnValues(records, at).are_mostly_numbers();
+    };
+    std::size_t at = 0;
+    while (at + 2 < std::min(width, most_candidates) && !is_filled(at)) ++at;
+    const bool has_two_cells = width == at + 2 || (width == at + 3 && !is_filled(at + 2));
+    positions.assign(columns_.size(), std::nullopt);
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const Column& column = columns_[i];
+      if (column.required ? column.fallback.empty() || !has_two_cells
+                          : at < width && is_filled(at) &&
+                                (column.kind != CellKind::number_or_empty || holds_numbers(at))) {
+        positions[i] = at++;
       }
-      const auto rival = match_names(columns_.subspan(*cited, 1), unused)[0];
-      auto& chosen = positions[*cited];
-      if (!rival || !chosen) continue;
-      const auto references = cells_below(header, *citing);
-      const auto labels = cells_below(header, *chosen);
-      if (likeness(references, cells_below(header, *rival)) <= likeness(references, labels))
-        continue;
-      const auto is_id = [&](std::size_t at) { return column_key(names[at]).ends_with("id"); };
-      if (is_id(*chosen) != is_id(*citing)) {
-        chosen = rival;
-      } else if (likeness(references, labels) == 0) {
-        refuse(rows_[header], "the column " + excerpt(names[*citing]) + " may refer to " +
-                                  excerpt(names[*chosen]) + " or to " + excerpt(names[*rival]) +
-                                  "; name the columns to use in the columns option");
+    }
+    // Between blanks, an extra word is more likely the rest of a label. After a trailing
+    // delimiter, a value further down must not go unseen.
+    const bool is_last =
+        at >= width || !is_filled(at) || (rows_.separator() == " " && !holds_numbers(at));
+    if (is_last && (at + 1 >= width || rows_.separator() == " ")) width = at;
+  }
+
+  // The columns that a header leaves unnamed are its other ones, if there are just enough.
+  void place_unnamed() {
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (!positions[i]) continue;
+      if (std::ranges::count(header.cells, column_key(header[*positions[i]]), column_key) > 1) {
+        refuse(header.line, "two columns are called " + excerpt(header[*positions[i]]) +
+                                "; choose one in the column_numbers option");
+      }
+      if (columns_[i].kind == CellKind::number_or_empty && !columns_[i].required &&
+          !ColumnValues(records, *positions[i]).are_mostly_numbers())
+        positions[i].reset();
+    }
+    std::vector<std::size_t> missing;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (columns_[i].required && columns_[i].fallback.empty() && !positions[i])
+        missing.push_back(i);
+    }
+    if (!missing.empty()) {
+      auto spare = unused();
+      std::erase_if(spare, [&](auto at) { return is_bookkeeping(header[at]); });
+      if (spare.size() > missing.size())
+        std::erase_if(spare, [&](auto at) { return !is_id(header[at]); });
+      if (!options_.columns.empty()) refuse_missing(header);
+      if (std::ranges::any_of(columns_,
+                              [](const Column& column) { return column.refers_to.has_value(); }))
+        return;
+      if (spare.size() != missing.size()) refuse_missing(header);
+      for (std::size_t i = 0; i < spare.size(); ++i) {
+        const bool is_label = columns_[missing[i]].kind < CellKind::number;
+        if (is_label && ColumnValues(records, spare[i]).has_fraction()) refuse_missing(header);
+        positions[missing[i]] = spare[i];
+      }
+    }
+    if (options_.columns.empty()) refuse_unused_values();
+  }
+
+  // Giving every row the default would be silently wrong if another column holds the values.
+  void refuse_unused_values() const {
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const bool is_value = columns_[i].kind == CellKind::number;
+      if (positions[i] || (!is_value && columns_[i].fallback.empty())) continue;
+      for (const std::size_t at : unused()) {
+        const ColumnValues values(records, at);
+        if (is_bookkeeping(header[at]) || values.size() == 0 ||
+            values.are_mostly_numbers() != is_value ||
+            (is_id(header[at]) && !values.has_fraction())) {
+          continue;
+        }
+        auto with_it = positions;
+        with_it[i] = at;
+        refuse(header.line, "the " + called(at) + " may hold the " + columns_[i].names.at(0) +
+                                ". If so, " + option_for(with_it) + "; if not, " +
+                                option_for(positions));
       }
     }
   }
 
-  std::vector<std::string> cells_below(std::size_t header, std::size_t at) {
-    std::vector<std::string> column;
-    for (const Row& row : std::span(rows_).subspan(header + 1)) {
-      const auto cells = cells_of(row);
-      column.emplace_back(at < cells.size() ? cells[at] : "");
-    }
-    return column;
-  }
-
-  void refuse_repeated_names(const Row& header, const ColumnPositions& positions) {
-    const auto cells = cells_of(header);
-    for (const auto& position : positions) {
-      if (position && std::ranges::count(cells, column_key(cells[*position]), column_key) > 1) {
-        refuse(header, "two columns are called " + excerpt(cells[*position]));
-      }
+  void follow_references() {
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (!columns_[i].refers_to) continue;
+      auto& child = positions[*columns_[i].refers_to];
+      if (child && (!positions[i] || header.cells.empty())) find_parents(*child, i);
+      if (positions[i]) find_children(*columns_[i].refers_to, *positions[i]);
+      if (first_missing() != nullptr) refuse_missing(header);
     }
   }
 
-  // Numbers under an unknown name may well be the missing values, if they stand just where those
-  // would, or are not all whole. Ignoring them would silently give every row the default.
-  void refuse_unnamed_values(std::size_t header, const ColumnPositions& positions) {
-    if (!options_.columns.empty() || columns_.size() != required_ + 1 || positions.back() ||
-        columns_.back().kind != CellKind::number) {
+  void find_parents(std::size_t child, std::size_t column) {
+    const auto others = unused();
+    if (others.empty() && std::ranges::max(positions) == positions[column]) return;
+    const ColumnValues children(records, child);
+    const auto cites = [&](std::size_t at) {
+      return ColumnValues(records, at).found_in(children) > 0;
+    };
+    if (!positions[column]) {
+      if (std::ranges::count_if(others, cites) == 1)
+        positions[column] = *std::ranges::find_if(others, cites);
       return;
     }
-    const std::size_t usual_place = std::ranges::max_element(positions)->value_or(0) + 1;
-    constexpr std::size_t most_columns = 100;
-    const std::size_t width = std::min(cells_of(rows_[header]).size(), most_columns);
-    for (std::size_t at = 0; at < width; ++at) {
-      if (std::ranges::count(positions, std::optional(at)) > 0) continue;
-      std::size_t numbers = 0;
-      bool suspect = at == usual_place;
-      for (std::string& cell : cells_below(header, at)) {
-        std::ranges::replace(cell, ',', '.');
-        const auto number = parse_number<double>(cell);
-        numbers += number ? 1 : 0;
-        suspect = suspect || (number && *number != std::round(*number));
-      }
-      if (!suspect || 2 * numbers < rows_.size() - header) continue;
-      const std::string called(cells_of(rows_[header])[at]);
-      const std::string& name = columns_.back().names.front();
-      refuse(rows_[header], "the column " + excerpt(called) + " may hold the " + name +
-                                "; call it " + excerpt(name) +
-                                ", or name the columns to use in the columns option");
+    // Small numbers meet by chance.
+    const ColumnValues parents(records, *positions[column]);
+    if (cites(*positions[column]) || (children.are_numbers() && parents.are_numbers())) return;
+    for (std::size_t at = *positions[column] + 1; at < std::min(width, most_candidates); ++at) {
+      if (cites(at))
+        refuse_reading("no parent occurs as a child, but the cells of " + called(at) + " do",
+                       {child, at});
     }
   }
 
-  void refuse_incomplete_header(const Row& row) {
-    const auto cells = cells_of(row);
-    const auto positions = match_names(columns_, cells);
-    const auto known = std::ranges::count_if(positions, [](auto at) { return at.has_value(); });
-    const bool has_number = std::ranges::any_of(cells, is_number);
-    if (options_.columns.empty() && (known < 2 || has_number || options_.header == true)) return;
+  // The child is the column in which the parents occur, or failing that, one that is like them.
+  void find_children(std::size_t column, std::size_t parent) {
+    auto& child = positions[column];
+    const auto others = unused();
+    if (others.empty()) return;
+    const ColumnValues parents(records, parent);
+    const ColumnValues named(child ? records : SampleRows(), child.value_or(0));
+    const auto is_alike = [&](const ColumnValues& values) {
+      return values.size() > 0 && values.are_numbers() == parents.are_numbers();
+    };
+    const std::string key = child ? column_key(header[*child]) : "id";
+    const bool is_vague = key == "id" || key == "name" || key == "node";
+    std::optional<std::size_t> rival;
+    std::size_t best = 0;
+    for (const std::size_t at : others) {
+      const ColumnValues values(records, at);
+      if (is_vague && !header[at].empty() &&
+          column_key(header[parent]) == "parent" + column_key(header[at])) {
+        child = at;
+        return;
+      }
+      const std::size_t found = parents.found_in(values);
+      const bool is_key = is_id(header[at]) || column_key(header[at]) == "name";
+      const bool is_better = is_alike(named)
+                                 ? found > 2 * parents.found_in(named) &&
+                                       (!parents.are_numbers() || found == parents.size())
+                                 : is_alike(values) && (found > 0 || is_key);
+      if (!is_better || 4 * values.size() < 3 * named.size() ||
+          (header[at].empty() && !header.cells.empty()))
+        continue;
+      const std::size_t score = 1 + 2 * found + (is_key ? 1 : 0);
+      if (score > best) rival = at;
+      best = std::max(best, score);
+    }
+    if (!rival) return;
+    const bool may_be_chance = parents.are_numbers() && is_alike(named);
+    const bool pairs_up =
+        is_id(header[*rival]) && (is_vague || (is_id(header[parent]) && !key.ends_with("id")));
+    if (may_be_chance && !is_vague) return;
+    if (!pairs_up && (may_be_chance || !is_vague)) {
+      refuse_reading("the parents in " + called(parent) + " are more like " + called(*rival) +
+                         " than " + called(*child),
+                     {rival, parent});
+    }
+    child = rival;
+  }
+
+  [[noreturn]] void refuse_reading(const std::string& cause, const ColumnPositions& other) const {
+    refuse(records[0].line, cause + ". To read it so, " + option_for(other) + "; otherwise " +
+                                option_for({positions[0], positions[1]}));
+  }
+
+  [[noreturn]] void refuse_missing(const SampleRow& row) {
+    if (header.cells.empty()) positions = match_names(columns_, row.cells);
     std::string names;
-    for (const auto& name : first_missing(positions)->names) {
+    for (const auto& name : (first_missing() != nullptr ? *first_missing() : columns_[0]).names) {
       names += (names.empty() ? "" : " or ") + excerpt(name);
     }
-    refuse(row, "the header has no column called " + names + "; set the columns or header option");
+    refuse(row.line, "the header has no column called " + names + "; " + ask_for_names(columns_));
   }
 
-  [[noreturn]] void refuse(const Row& row, const std::string& cause) const {
-    throw ParseError(source_, row.line, cause);
+  [[noreturn]] void refuse(std::size_t line, const std::string& cause) const {
+    throw ParseError(rows_.name(), line, cause);
   }
 
-  const std::string& source_;
-  std::span<const Column> columns_;
+  const RowReader& rows_;
   const TableOptions& options_;
-  std::size_t required_;
-  std::vector<Row> rows_;
-  CellSplitter splitter_{'\t', true};
+  std::span<const Column> columns_;
 };
 
 }  // namespace semspace::detail

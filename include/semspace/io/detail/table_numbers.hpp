@@ -7,8 +7,10 @@
 #include <string_view>
 
 #include <semspace/core/detail/strings.hpp>
-#include <semspace/core/line_reader.hpp>
+#include <semspace/core/error.hpp>
 #include <semspace/core/numbers.hpp>
+#include <semspace/io/detail/row_reader.hpp>
+#include <semspace/io/detail/table_sample.hpp>
 
 namespace semspace::detail {
 
@@ -21,11 +23,15 @@ class TableNumbers {
       : usual_mark_(delimiter == ';' ? ',' : '.'), mark_(mark), settled_(mark.has_value()) {}
 
   /// False if `cell` is no finite number.
-  bool parse(std::string_view cell, const LineReader& lines, double& value) {
-    if (cell.empty() || parse_leading_number(cell, value) < cell.size())
-      return parse_in_any_form(cell, lines, value);
-    if (!settled_ || mark_ != '.') note_mark('.', cell, lines);
-    return true;
+  bool parse(std::string_view cell, const RowReader& rows, double& value) {
+    if (!cell.empty() && parse_leading_number(cell, value) == cell.size()) {
+      if (!settled_ || mark_ != '.') note_mark('.', cell, rows);
+      return true;
+    }
+    const auto parsed = cell_number(cell);
+    if (parsed) note_mark(cell.find(',') == std::string_view::npos ? '.' : ',', trim(cell), rows);
+    value = parsed.value_or(0);
+    return parsed.has_value();
   }
 
   /// Call at the end of the table.
@@ -34,33 +40,22 @@ class TableNumbers {
     throw ParseError(source, first_line_,
                      excerpt(first_cell_) +
                          " could hold a decimal mark or a thousands separator; set the "
-                         "decimal_mark option, or save the table without separators");
+                         "decimal_mark option to " +
+                         *mark_ + " if it is a decimal, or save the table without separators");
   }
 
  private:
-  [[gnu::noinline]] bool parse_in_any_form(std::string_view cell, const LineReader& lines,
-                                           double& value) {
-    cell = trim(cell);
-    std::string with_point(cell);
-    std::ranges::replace(with_point, ',', '.');
-    const auto parsed = parse_number<double>(with_point);
-    if (!parsed) return false;
-    note_mark(with_point == cell ? '.' : ',', cell, lines);
-    value = *parsed;
-    return true;
-  }
-
-  void note_mark(char mark, std::string_view cell, const LineReader& lines) {
+  void note_mark(char mark, std::string_view cell, const RowReader& rows) {
     const std::size_t position = cell.find(mark);
     if (position == std::string_view::npos) return;
     if (!mark_) {
       mark_ = mark;
       first_cell_ = cell;
-      first_line_ = lines.line_number();
+      first_line_ = rows.line_number();
     }
     if (mark != *mark_) {
-      lines.fail(excerpt(cell) + " does not fit this table's decimal mark, '" + *mark_ +
-                 "'; use one mark and no thousands separators");
+      rows.fail(excerpt(cell) + " does not fit this table's decimal mark, '" + *mark_ +
+                "'; use one mark and no thousands separators");
     }
     settled_ = settled_ || mark == usual_mark_ || !could_be_thousands(cell, position);
   }

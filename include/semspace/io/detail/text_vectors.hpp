@@ -62,12 +62,18 @@ class TextVectorReader {
     std::string_view first;
     while (first.empty() && !start.empty()) first = trim(take_until(start, '\n'));
     if (first.empty()) lines_.fail("the file holds no vectors");
-    if (const auto header = parse_vector_header(first)) {
+    if (const auto header = parse_vector_header(first); header && options_.labels != false) {
       lines_.next();
       return *header;
     }
-    return {std::nullopt, options_.dimensions ? static_cast<std::size_t>(*options_.dimensions)
-                                              : usual_dimensions(lines_.peek_block())};
+    if (!options_.labels && starts_lines_with_values(lines_.peek_block())) {
+      lines_.fail(
+          "the lines start with values, not labels. If there are none, set the labels option to "
+          "false; if these are labels, set the labels option to true");
+    }
+    if (options_.dimensions) return {std::nullopt, static_cast<std::size_t>(*options_.dimensions)};
+    return {std::nullopt,
+            usual_dimensions(lines_.peek_block()) + (options_.labels == false ? 1 : 0)};
   }
 
   void admit_lines(TextBlock block) {
@@ -76,8 +82,13 @@ class TextVectorReader {
     for (auto number = block.first_line; !block.text.empty() && !vectors_.at_limit(); ++number) {
       const auto text = take_until(block.text, '\n');
       if (trim(text).empty()) continue;
-      const auto line = split_vector_line(text, shape_.dimensions);
+      const bool is_numbered = options_.labels == false;
+      const std::string own =
+          is_numbered ? std::to_string(vectors_.records()) + ' ' + std::string(text) : "";
+      auto line = split_vector_line(is_numbered ? own : text, shape_.dimensions);
       if (!line) refuse_length(number, "fewer in " + excerpt(text));
+      if (is_numbered && std::ranges::any_of(line->label, is_blank)) refuse_length(number, "more");
+      if (is_numbered) line->numbers = text;
       if (!options_.dimensions) check_label(*line, number);
       if (const auto row = vectors_.admit(line->label, number)) {
         // The view runs on past the line, since `take_number` is fastest with room to look ahead.
@@ -115,8 +126,8 @@ class TextVectorReader {
 
   [[noreturn]] void refuse_length(std::size_t number, const std::string& found) const {
     throw ParseError(lines_.name(), number,
-                     "expected a label and " + std::to_string(shape_.dimensions) +
-                         " numbers, but found " + found);
+                     (options_.labels == false ? "expected " : "expected a label and ") +
+                         std::to_string(shape_.dimensions) + " numbers, but found " + found);
   }
 
   const ReadVectorsOptions& options_;

@@ -8,7 +8,7 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/numbers.hpp>
-#include <semspace/io/detail/cell_splitter.hpp>
+#include <semspace/io/detail/record_splitter.hpp>
 #include <semspace/io/detail/writable.hpp>
 #include <semspace/io/table_options.hpp>
 
@@ -22,8 +22,8 @@ constexpr bool hides_formula(std::string_view text) {
   return false;
 }
 
-/// Each label as a cell that `RecordReader` reads back exactly. A cell equal to `column_name` is
-/// quoted, so that its row cannot be taken for the header.
+/// Each label as a cell that `RecordReader` reads back exactly. A cell is quoted if its row could
+/// otherwise be taken for a comment, or for the header by its `column_name`.
 template <LabelType Label>
 LabelIndex<std::string> tsv_cells(const LabelIndex<Label>& labels, std::string_view column_name,
                                   const WriteTableOptions& options) {
@@ -34,8 +34,8 @@ LabelIndex<std::string> tsv_cells(const LabelIndex<Label>& labels, std::string_v
     }
     const bool is_plain =
         std::ranges::none_of(text, [](char c) { return c == '\t' || c == '"'; }) &&
-        trim_cell(text) == text && text != column_name &&
-        !(options.guard_formulas && hides_formula(text));
+        trim_cell(text) == text && text != column_name && !text.starts_with('#') &&
+        !text.starts_with('%') && !(options.guard_formulas && hides_formula(text));
     if (is_plain) return;
     std::string quoted = "\"";
     for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);

@@ -42,15 +42,27 @@ inline std::size_t count_trailing_numbers(std::string_view line) {
 
 /// The commonest count among the first lines, which neither "route 66" nor a bad line can sway.
 inline std::size_t usual_dimensions(std::string_view text) {
-  std::map<std::size_t, int> votes;
+  std::map<std::size_t, int> tally;
   for (int lines = 0; lines < 25 && !text.empty();) {
     const std::size_t count = count_trailing_numbers(take_until(text, '\n'));
     if (count == 0) continue;
-    ++votes[count];
+    ++tally[count];
     ++lines;
   }
-  const auto best = std::ranges::max_element(votes, {}, [](auto vote) { return vote.second; });
-  return best == votes.end() ? 0 : best->first;
+  const auto best = std::ranges::max_element(tally, {}, [](auto entry) { return entry.second; });
+  return best == tally.end() ? 0 : best->first;
+}
+
+/// Whether the first lines all begin with a number, and some with one that is not written whole.
+inline bool starts_lines_with_values(std::string_view text) {
+  bool any_real = false;
+  for (int lines = 0; lines < 25 && !text.empty(); ++lines) {
+    auto line = take_until(text, '\n');
+    const auto word = take_word(line);
+    if (!word.empty() && !parse_number<double>(word)) return false;
+    any_real = any_real || word.find('.') != std::string_view::npos;
+  }
+  return any_real;
 }
 
 struct VectorLine {

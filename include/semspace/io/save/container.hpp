@@ -71,7 +71,8 @@ class ContainerReader {
   ContainerReader(const Input& input, int threads) : bytes_(input), threads_(threads) {
     constexpr std::size_t signature_size = detail::container_signature.size();
     const auto start = bytes_.peek_text(signature_size);
-    if (start.starts_with("\x1f\x8b")) fail(std::string(detail::foreign_format(start)));
+    const auto cause = detail::foreign_format(start);
+    if (!cause.empty() && !start.starts_with("\x89semspace")) fail(std::string(cause));
     if (!detail::container_signature.starts_with(start)) {
       fail("not a file written by semspace::save, or its signature is damaged");
     }

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/error.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/hierarchy/related_pairs.hpp>
+#include <semspace/io/detail/table_sample.hpp>
+#include <semspace/io/record_reader.hpp>
+
+namespace semspace::detail {
+
+inline std::vector<Column> pair_columns(const TableOptions& options) {
+  std::vector<Column> columns{
+      {.names = {"child", "child id", "child node", "hyponym", "narrower", "subclass", "id1",
+                 "source", "from", "from node id", "node", "id", "name"}},
+      {.names = {"parent", "parent id", "parent node", "hypernym", "broader", "superclass", "id2",
+                 "target", "to", "to node id", "ancestor", "manager id"},
+       .kind = CellKind::label_or_empty,
+       .refers_to = 0},
+      {.names = {"weight", "score", "strength", "confidence", "probability"},
+       .kind = CellKind::number_or_empty,
+       .required = false}};
+  if (options.columns.size() == 2) columns.pop_back();
+  return columns;
+}
+
+/// Collects the pairs of a table of children and parents.
+template <CellLabel Label>
+class PairTable {
+ public:
+  explicit PairTable(RecordReader& records) : records_(records) {
+    // A data frame writes the parents as 7.0 because the root's is missing.
+    const auto& layout = records.layout();
+    has_float_parents_ =
+        !layout.records.empty() && std::ranges::all_of(layout.records, [&](const SampleRow& row) {
+          const auto parent = row[*layout.positions[1]];
+          return parse_number<long long>(row[*layout.positions[0]]) &&
+                 (parent.empty() || is_null_word(parent) ||
+                  (is_number(parent) && without_zero_decimal(parent) != parent));
+        });
+  }
+
+  RelatedPairs<Label> read(bool trusts_weights) && {
+    while (records_.next()) add_row(trusts_weights);
+    refuse_lone_cells();
+    settle_nulls();
+    RelatedPairs<Label> pairs(std::move(labels_), std::move(arcs_), weights_);
+    records_.counts().repeated = pairs.counts().repeated;
+    records_.counts().dropped = pairs.counts().self_pairs + pairs.counts().zero_weight;
+    return pairs;
+  }
+
+ private:
+  struct NullRow {
+    Node child;
+    std::string parent;
+    double weight;
+  };
+
+  void add_row(bool trusts_weights) {
+    const auto child = static_cast<Node>(labels_.add(records_.label<Label>(0)));
+    is_child_.resize(static_cast<std::size_t>(labels_.size()));
+    is_child_[child] = true;
+    const auto parent =
+        has_float_parents_ ? without_zero_decimal(records_.text(1)) : records_.text(1);
+    const double weight = !records_.has(2) || records_.text(2).empty() ? 1 : records_.number(2);
+    if (is_null_word(parent) || parent == "-1") {
+      nulls_.push_back({child, std::string(parent), weight});
+    } else if (!parent.empty()) {
+      if (weight <= 0 && !trusts_weights) refuse_weight();
+      if constexpr (std::integral<Label>) {
+        add_arc(child, records_.label<Label>(1), weight);
+      } else {
+        add_arc(child, parent, weight);
+      }
+    } else if (!records_.reaches(1) || (!records_.has_header() && records_.counts().records == 1)) {
+      lone_cells_.emplace_back(child, records_.line_number());
+    }
+  }
+
+  void add_arc(Node child, LabelView<Label> parent, double weight) {
+    arcs_.push_back({child, static_cast<Node>(labels_.add(parent))});
+    if (records_.has(2)) weights_.push_back(std::max(weight, 0.0));
+  }
+
+  // A column called "weight" is often just an order for menus.
+  [[noreturn]] void refuse_weight() const {
+    const auto& layout = records_.layout();
+    records_.fail("the weight in " + layout.called(*layout.positions[2]) +
+                  " is not positive. If such rows are no edges, " +
+                  layout.option_for(layout.positions) + "; if that column is no weight, " +
+                  layout.option_for({layout.positions[0], layout.positions[1]}));
+  }
+
+  // A root's row may have lost its trailing delimiter, or stand first. Any other lone cell is a
+  // damaged row or a title.
+  void refuse_lone_cells() const {
+    std::vector<bool> is_parent(static_cast<std::size_t>(labels_.size()));
+    for (const Arc arc : arcs_) is_parent[arc.to] = true;
+    for (const auto& [node, line] : lone_cells_) {
+      const std::string text = label_text(labels_[node]);
+      if (is_parent[node] ||
+          (is_null_word(text) && std::ranges::count(nulls_, text, &NullRow::parent) > 0))
+        continue;
+      throw ParseError(
+          records_.name(), line,
+          "expected a child and a parent, found only " + excerpt(text) +
+              (arcs_.empty() ? "; if rows are paths, give the mark between levels in the "
+                               "path_separator option"
+                             : "; if it is a title, pass over it with the skip_lines option"));
+    }
+  }
+
+  // "NA" is a node if it has a row of its own, or if other parents lack one too, as "EU" may. Such
+  // words as "NULL" are nodes only in the first case.
+  void settle_nulls() {
+    if (nulls_.empty()) return;
+    is_child_.resize(static_cast<std::size_t>(labels_.size()));
+    const bool lists_all = std::ranges::all_of(arcs_, [&](Arc arc) { return is_child_[arc.to]; });
+    const bool has_numbers =
+        ColumnValues(records_.layout().records, *records_.layout().positions[0]).are_numbers() &&
+        ColumnValues(records_.layout().records, *records_.layout().positions[1]).are_numbers();
+    for (const auto& [child, text, weight] : nulls_) {
+      std::optional<Label> parent;
+      if constexpr (std::integral<Label>) {
+        parent = parse_number<Label>(text);
+      } else {
+        parent = text;
+      }
+      const auto known = parent ? labels_.find(*parent) : std::nullopt;
+      const bool may_be_name =
+          text == "-1" || (!has_numbers && (text == "NA" || ascii_lowercase(text) == "none"));
+      if (parent && ((known && *known < std::ssize(is_child_)) || (may_be_name && !lists_all))) {
+        add_arc(child, *parent, weight);
+      } else {
+        ++records_.counts().rewritten;
+      }
+    }
+  }
+
+  RecordReader& records_;
+  bool has_float_parents_ = false;
+  LabelIndex<Label> labels_;
+  std::vector<bool> is_child_;
+  std::vector<Arc> arcs_;
+  std::vector<double> weights_;
+  std::vector<NullRow> nulls_;
+  std::vector<std::pair<Node, std::size_t>> lone_cells_;
+};
+
+}  // namespace semspace::detail

@@ -1,0 +1,190 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/error.hpp>
+#include <semspace/core/label_index.hpp>
+#include <semspace/hierarchy/related_pairs.hpp>
+#include <semspace/io/detail/column_names.hpp>
+#include <semspace/io/detail/header_signs.hpp>
+#include <semspace/io/detail/row_reader.hpp>
+#include <semspace/io/limits.hpp>
+
+// Hierarchies whose rows are paths from the root, such as "Garden > Tools > Spades".
+namespace semspace::detail {
+
+struct PathColumn {
+  std::string mark;
+  /// None if each cell is a level.
+  std::optional<std::size_t> at;
+
+  template <class Cells>
+  [[nodiscard]] std::vector<std::string_view> levels(const Cells& cells) const {
+    std::vector<std::string_view> parts;
+    if (!at) parts.assign(cells.begin(), cells.end());
+    if (at && *at < cells.size()) {
+      for (std::string_view rest = cells[*at]; !rest.empty();) {
+        const std::size_t length = std::min(rest.find(mark), rest.size());
+        parts.push_back(trim_cell(rest.substr(0, length)));
+        rest.remove_prefix(std::min(length + mark.size(), rest.size()));
+      }
+    }
+    std::erase(parts, std::string_view());
+    return parts;
+  }
+};
+
+/// Google's taxonomy may start each line with "212 - ", and Shopify's with "gid://... : ".
+constexpr std::string_view without_line_id(std::string_view root) {
+  auto rest = root;
+  const auto id = take_word(rest);
+  const bool has_id = (rest.starts_with(" - ") && std::ranges::all_of(id, is_digit)) ||
+                      (trim(rest).starts_with(": ") && id.starts_with("gid:"));
+  return has_id ? trim(trim(rest).substr(1)) : root;
+}
+
+/// With a column to each level, the first two cells repeat together, and the second implies the
+/// first.
+inline void refuse_levels(const RowReader& rows) {
+  const SampleRows sample = rows.sample();
+  if (sample.size() < 3 || sample[1].cells.size() + sample[2].cells.size() < 5) return;
+  std::vector<std::pair<std::string_view, std::string_view>> tops;
+  for (const SampleRow& row : sample) {
+    if (!row[1].empty()) tops.emplace_back(row[0], row[1]);
+  }
+  std::ranges::sort(tops);
+  const std::size_t repeats = std::ranges::unique(tops).size();
+  const ColumnValues second(sample, 1);
+  const ColumnValues third(sample.subspan(1), 2);
+  if (repeats == 0 || second.size() + repeats < tops.size() || second.found_in({sample, 0}) > 0 ||
+      third.size() == 0 || third.are_numbers())
+    return;
+  throw ParseError(
+      rows.name(), sample[0].line,
+      "each column may be a level, from the root down. If so, set the path_separator option to " +
+          (rows.separator() == "\t" ? "tab" : excerpt(rows.separator())) +
+          "; if not, set the column_numbers option to 1,2");
+}
+
+/// Where the paths are, if this is no table of pairs with `columns`.
+inline std::optional<PathColumn> find_paths(RowReader& rows, std::span<const Column> columns) {
+  const TableOptions& options = rows.options;
+  const bool is_asked = !options.path_separator.empty();
+  const bool has_choice = !options.columns.empty() || !options.column_numbers.empty();
+  PathColumn paths{is_asked ? options.path_separator : ">", 0};
+  if (paths.mark == "tab") paths.mark = "\t";
+  if (paths.mark == rows.separator()) return PathColumn{paths.mark, std::nullopt};
+  const auto is_path = [&](std::string_view text) {
+    const auto has = [&](std::string_view part) {
+      return text.find(part) != std::string_view::npos;
+    };
+    return has(paths.mark) && (is_asked || !(has("<") || has("->") || has("=>") || has(">=")));
+  };
+  const SampleRows sample = rows.sample();
+  const auto names_parents = [&](const SampleRow& row) {
+    return !is_path(row.text) && row.cells.size() > 1 && match_names(columns, row.cells)[1];
+  };
+  if (sample.empty() ||
+      (!is_asked &&
+       (has_choice ||
+        std::ranges::any_of(sample.first(std::min<std::size_t>(sample.size(), 3)), names_parents))))
+    return {};
+  if (!is_asked &&
+      3 * std::ranges::count_if(sample, is_path, &SampleRow::text) < std::ssize(sample)) {
+    refuse_levels(rows);
+    return {};
+  }
+  // Names hold blanks and commas, so the lines are a table only if all are split alike.
+  const SampleRow& last = sample.back();
+  const auto is_alike = [&](const SampleRow& row) {
+    return !is_path(row.text) || row.cells.size() == last.cells.size();
+  };
+  if (rows.separator() == " " || last.cells.size() == 1 || !std::ranges::all_of(sample, is_alike) ||
+      (!options.delimiter && rows.separator() != "\t" &&
+       last.text.find(rows.separator() + ' ') < last.text.size() && !last.text.starts_with('"') &&
+       !last.text.ends_with('"'))) {
+    rows.split_at("\n");
+    return paths;
+  }
+  const auto count_paths = [&](std::size_t at) {
+    return std::ranges::count_if(sample, [&](const auto& row) { return is_path(row[at]); });
+  };
+  const std::size_t width = std::min<std::size_t>(last.cells.size(), 100);
+  for (std::size_t at = 1; at < width; ++at) {
+    if (count_paths(at) > count_paths(*paths.at)) paths.at = at;
+  }
+  if (is_asked) return paths;
+  // A table of pairs may have paths as its labels. A taxonomy lists the roots too, or has a header.
+  if (paths.at == 0U &&
+      ColumnValues(sample, 1).found_in({sample, 0}) > ColumnValues(sample, 1).size() / 2)
+    return {};
+  return count_paths(*paths.at) < std::ssize(sample) ? std::optional(paths) : std::nullopt;
+}
+
+/// A first row whose root no other row has is a header, if it reads like one.
+inline bool has_path_header(const RowReader& rows, const PathColumn& paths) {
+  if (rows.options.header) return *rows.options.header;
+  const SampleRows sample = rows.sample();
+  if (sample.size() < 2) return false;
+  const auto first = paths.levels(sample[0].cells);
+  const auto shares_root = [&](const SampleRow& row) {
+    const auto levels = paths.levels(row.cells);
+    return !levels.empty() && without_line_id(levels[0]) == without_line_id(first[0]);
+  };
+  if (first.empty() || (first.size() > 1 && paths.at) ||
+      std::ranges::any_of(sample.subspan(1), shares_root))
+    return false;
+  if (has_header_word(first[0])) return true;
+  throw ParseError(rows.name(), sample[0].line,
+                   "no other path starts at " + excerpt(first[0]) +
+                       ". If this row is a header or a title, set the header option to true; if it "
+                       "is data, set the header option to false");
+}
+
+/// A node is labelled by its own name, or by its whole path if another node has that name too.
+inline RelatedPairs<std::string> read_paths(RowReader& rows, const PathColumn& paths) {
+  constexpr std::size_t most_levels = 256;
+  LabelIndex<std::pair<Node, std::string>> nodes;  // Each is its parent, or -1, and its name.
+  ReadReport counts;
+  if (has_path_header(rows, paths)) rows.next();
+  for (; rows.next(); ++counts.records) {
+    auto levels = paths.levels(rows.cells());
+    check_limit(rows.name(), rows.line_number(), "levels in a path", levels.size(), most_levels);
+    check_limit(rows.name(), rows.line_number(), "bytes in a path", rows.text().size(),
+                max_label_bytes);
+    if (levels.empty() || rows.spans_lines())
+      rows.fail("expected a path on one line, found " + excerpt(rows.text()));
+    levels[0] = without_line_id(levels[0]);
+    Node node = -1;
+    for (const auto name : levels) node = static_cast<Node>(nodes.add({node, std::string(name)}));
+  }
+  LabelIndex<std::string> names;
+  std::vector<int> uses(static_cast<std::size_t>(nodes.size()));
+  for (const auto& [parent, name] : nodes) ++uses[names.add(name)];
+  const std::string joint = paths.mark == ">" || !paths.at ? " > " : paths.mark;
+  LabelIndex<std::string> labels;
+  std::vector<Arc> arcs;
+  for (const auto& [parent, name] : nodes) {
+    std::string label = name;
+    for (Node above = uses[names.position(name)] > 1 ? parent : -1; above >= 0;
+         above = nodes[above].first) {
+      label.insert(0, nodes[above].second + joint);
+    }
+    const auto node = static_cast<Node>(labels.size());
+    if (labels.add(label) != node)
+      throw FileError(rows.name() + ": two nodes would be called " + excerpt(label));
+    if (parent >= 0) arcs.push_back({node, parent});
+  }
+  counts.skipped_lines = rows.skipped;
+  deliver(counts, rows.options.report);
+  return {std::move(labels), std::move(arcs)};
+}
+
+}  // namespace semspace::detail

@@ -1,0 +1,214 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <semspace/core/detail/strings.hpp>
+#include <semspace/core/error.hpp>
+#include <semspace/core/line_reader.hpp>
+#include <semspace/io/detail/record_splitter.hpp>
+#include <semspace/io/detail/table_sample.hpp>
+#include <semspace/io/table_options.hpp>
+
+namespace semspace::detail {
+
+constexpr bool has_comment_mark(std::string_view line) {
+  return line.starts_with('#') || line.starts_with('%');
+}
+
+/// A line that only draws a rule, as under the header of a table in Markdown or from psql.
+constexpr bool is_rule(std::string_view line) {
+  return line.find_first_not_of("-+|: ") == std::string_view::npos &&
+         line.find("---") != std::string_view::npos;
+}
+
+/// The separator that yields most of the `needed` cells in the first hundred records of `text`.
+inline std::string find_separator(std::string_view text, bool quotes, std::size_t needed) {
+  struct Trial {
+    double score = 0;  // The cells of a record beyond its first, up to those needed, on average.
+    bool is_regular = true;  // All records are equally wide.
+    std::vector<std::string> first{};
+  };
+  const auto run = [&](const char* separator) {
+    Trial trial;
+    RecordSplitter splitter(separator, quotes);
+    auto rest = text;
+    int records = 0;
+    while (records < 100 && !rest.empty()) {
+      auto after_line = rest;
+      const auto line = trim(take_until(after_line, '\n'));
+      const bool is_comment =
+          has_comment_mark(line) && (line.substr(1, 1) == " " || line.size() == 1);
+      if (line.empty() || is_comment || is_rule(line)) {
+        rest = after_line;
+        continue;
+      }
+      if (!splitter.take(rest)) rest = after_line;
+      const auto cells = splitter.cells();
+      if (records++ == 0) trial.first.assign(cells.begin(), cells.end());
+      const bool opens_quote = *separator != '\t' && !cells.empty() && !line.starts_with('"') &&
+                               cells[0].find(",\"") < cells[0].size();
+      if (!splitter.splits_quote() && !opens_quote)
+        trial.score += static_cast<double>(std::clamp<std::size_t>(cells.size(), 1, needed) - 1);
+      trial.is_regular = trial.is_regular && cells.size() == trial.first.size();
+    }
+    trial.score /= std::max(records, 1);
+    return trial;
+  };
+  const Trial blanks = run(" ");
+  if (std::ranges::count(blanks.first, "|") > 0 && text.find("\t|\t") < text.size()) return "\t|";
+  std::string best = "\t";
+  double best_score = 0;
+  for (const char* separator : {"\t", ";", ",", "|", "::"}) {
+    if (text.find(separator) == std::string_view::npos) continue;
+    const Trial trial = run(separator);
+    // As in "std::vector std::container", these two also occur inside the words of a table.
+    const auto holds_it = [&](const auto& word) { return word.find(separator) < word.size(); };
+    const bool is_in_words = (*separator == '|' || *separator == ':') && blanks.is_regular &&
+                             blanks.first.size() > 1 &&
+                             std::ranges::count(blanks.first, separator) == 0 &&
+                             (!trial.is_regular || std::ranges::all_of(blanks.first, holds_it));
+    if (trial.score > best_score && !is_in_words) {
+      best = separator;
+      best_score = trial.score;
+    }
+  }
+  return blanks.score > 2 * best_score ? " "
+                                       : best;  // Labels hold spaces, so these must win clearly.
+}
+
+/// Streams a table's rows, without its comments and empty rows, and keeps the first thousand as a
+/// sample. It knows nothing of headers or columns.
+class RowReader {
+ public:
+  /// `needed` is the number of cells that a row should have.
+  RowReader(LineReader lines, TableOptions table_options, std::size_t needed)
+      : options(std::move(table_options)),
+        lines_(std::move(lines)),
+        needed_(std::max<std::size_t>(needed, 2)) {
+    while (std::cmp_less(skipped, options.skip_lines) && lines_.next_including_blank()) ++skipped;
+    if (auto start = lines_.peek_block();
+        start.starts_with("sep=") && take_until(start, '\n').size() == 5) {
+      lines_.next();  // Excel's hint.
+      options.delimiter = options.delimiter.value_or(lines_.line().back());
+      ++skipped;
+    }
+    next_line_ = skipped + 1;
+    rest_ = lines_.next_block().text;
+    split_at(options.delimiter ? std::string(1, *options.delimiter)
+                               : find_separator(rest_, options.quotes, needed_));
+  }
+
+  /// Takes the sample again, with another separator. Call it before `next`.
+  void split_at(std::string separator) {
+    splitter_ = RecordSplitter(std::move(separator), options.quotes);
+    sample_.clear();
+    comments_.clear();
+    widest_ = 0;
+    std::size_t line = next_line_;
+    for (auto text = rest_; !text.empty() && sample_.size() < 1000;) {
+      if (!take_row(text, false)) take_until(text, '\n');  // `next` will read on, or refuse it.
+      const auto record = splitter_.record();
+      if (!is_empty())
+        sample_.push_back({{cells().begin(), cells().end()}, std::string(record), line});
+      if (!is_empty() && !has_comment_mark(record)) widest_ = std::max(widest_, cells().size());
+      line += 1 + splitter_.line_breaks();
+    }
+    const auto is_remark = [&](const SampleRow& row) {
+      return is_comment(row.text, row.cells.size());
+    };
+    comments_.assign(sample_.begin(), std::ranges::find_if_not(sample_, is_remark));
+    std::erase_if(sample_, is_remark);
+    if (sample_.empty() && comments_.empty())
+      throw FileError(name() + " holds no table: it is empty");
+  }
+
+  bool next() {
+    while (!rest_.empty() || !(rest_ = lines_.next_block().text).empty()) {
+      line_ = next_line_;
+      if (!take_row(rest_, true)) take_row_across_blocks();
+      const auto record = splitter_.record();
+      next_line_ += 1 + splitter_.line_breaks();
+      check_limit(name(), line_, "columns", cells().size(), max_table_columns);
+      if (!is_empty() && !is_comment(record, cells().size())) return true;
+      if (!trim(record).empty()) ++skipped;
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::span<const std::string_view> cells() const { return splitter_.cells(); }
+  [[nodiscard]] std::string_view text() const { return splitter_.record(); }
+  [[nodiscard]] bool spans_lines() const { return splitter_.line_breaks() > 0; }
+  [[nodiscard]] std::size_t line_number() const { return line_; }
+  [[nodiscard]] const std::string& name() const { return lines_.name(); }
+  [[nodiscard]] const std::string& separator() const { return splitter_.separator(); }
+  [[nodiscard]] SampleRows sample() const { return sample_; }
+  /// Those above the first row, one of which may be the header.
+  [[nodiscard]] SampleRows comments() const { return comments_; }
+
+  /// A guess at the number of rows left.
+  [[nodiscard]] double expected_rows() const {
+    const auto bytes = static_cast<double>(lines_.remaining().value_or(0) + rest_.size());
+    return static_cast<double>(count_line_ends(rest_) + 1) * bytes /
+           static_cast<double>(rest_.size() + 1);
+  }
+
+  [[noreturn]] void fail(const std::string& cause) const { throw ParseError(name(), line_, cause); }
+
+  TableOptions options;
+  std::size_t skipped = 0;
+  /// Under a header with tabs, as `write_tsv` writes, even "# of legs" is a label if its row fits.
+  bool trusts_width = false;
+
+ private:
+  // A quote in a comment must not reach into the next line.
+  bool take_row(std::string_view& text, bool more_may_follow) {
+    if (!options.comments || !has_comment_mark(text)) return splitter_.take(text, more_may_follow);
+    auto line = take_until(text, '\n');
+    splitter_.take(line);
+    return true;
+  }
+
+  void take_row_across_blocks() {
+    constexpr std::size_t most_bytes = std::size_t{1} << 20;
+    for (bool more = true; more;) {
+      joined_ = std::vector<char>(rest_.begin(), rest_.end());
+      const auto block = joined_.size() < most_bytes ? lines_.next_block().text : "";
+      joined_.insert(joined_.end(), block.begin(), block.end());
+      rest_ = {joined_.data(), joined_.size()};
+      more = !block.empty();
+      if (take_row(rest_, more)) return;
+    }
+    fail("a quote is not closed; if quotes are plain text here, set the quotes option to false");
+  }
+
+  [[nodiscard]] bool is_empty() const {
+    return std::ranges::all_of(cells(), &std::string_view::empty) || is_rule(splitter_.record());
+  }
+
+  // "#1" and "%" are labels in a row that has the table's shape.
+  [[nodiscard]] bool is_comment(std::string_view line, std::size_t width) const {
+    if (!has_comment_mark(line) || !options.comments) return false;
+    const bool fits =
+        width > 1 && (widest_ == 0 || (width >= std::min(needed_, widest_) && width <= widest_));
+    return !fits || (line.substr(1, 1) == " " && !(trusts_width && width == widest_));
+  }
+
+  LineReader lines_;
+  std::size_t needed_;
+  RecordSplitter splitter_{"\t", true};
+  std::vector<SampleRow> sample_;
+  std::vector<SampleRow> comments_;
+  std::size_t widest_ = 0;
+  std::string_view rest_;
+  std::vector<char> joined_;
+  std::size_t line_ = 1;
+  std::size_t next_line_ = 1;
+};
+
+}  // namespace semspace::detail
