@@ -3,6 +3,7 @@
 import faiss
 import numpy as np
 from gensim.models import KeyedVectors
+from scipy.linalg import orthogonal_procrustes
 
 
 def top(scores, n=10):
@@ -57,17 +58,10 @@ def embedding(vectors, labels):
     yield "`select` a tenth", "NumPy", lambda: vectors[[at[label] for label in tenth]]
     if vectors.dtype == np.float32:
         yield "`add` a tenth, one by one", "faiss", one_by_one
-    yield "`vector`", "gensim", lambda: words.get_vector("ne").copy()
-    yield "`similarity`", "NumPy", lambda: unit[at["ne"]] @ unit[at["se"]]
-    yield "`odd_one_out` of 4", "gensim", lambda: words.doesnt_match(["te", "ne", "se", "re"])
+    yield "`procrustes`", "SciPy", lambda: vectors @ orthogonal_procrustes(unit[::10], unit[::10])[0]
     yield "`nearest` to a label", "gensim", lambda: words.most_similar("ne")
-    for name, point in (
-        ("`nearest` to a label", b),
-        ("`nearest` to a vector", b),
-        ("`nearest` to a mix", b + c - a),
-        ("`analogy` by addition", b + c - a),
-    ):
-        yield from batch(name, unit, point[None])
+    yield from batch("`nearest` to a label", unit, b[None])
+    yield from batch("`analogy` by addition", unit, (b + c - a)[None])
     yield "`nearest`, top 500", "NumPy", lambda: top(unit @ b, 500)
     yield "`nearest`, filter passing 2%", "NumPy", filtered
     yield "`nearest`, all above 0.4", "NumPy", lambda: above(0.4)
@@ -76,40 +70,23 @@ def embedding(vectors, labels):
 
     points, part = unit[:1000:10].copy(), unit[: len(unit) // 2 : 10].copy()
     yield from batch("`nearest_each` label", unit, points)
-    yield from batch("`nearest_each` vector", unit, points)
     yield from batch("`analogy_each`", unit, points + b - a)
     yield from batch("`nearest_all` of a twentieth", part, part)
-    copies = np.tile(points[:4], (len(unit) // 4, 1))
-    yield from batch("`nearest_each` among copies of 4", copies, points)
 
 
 def views(vectors, labels):
     at = {label: i for i, label in enumerate(labels)}
     s = np.linspace(2, 1, vectors.shape[1], dtype=vectors.dtype)
-    row, tenth = vectors[at["ne"]] * s, labels[::10]
-
-    def without():
-        scores = vectors @ row
-        scores[:1000:10] = -np.inf
-        return top(scores)
+    row = vectors[at["ne"]] * s
 
     yield "`cosine_similarity` view", "NumPy", lambda: np.sqrt(
         np.einsum("ij,ij,j->i", vectors, vectors, s * s)
     )
-    yield "A view's cell", "NumPy", lambda: vectors[at["ne"]] * s @ vectors[at["se"]]
     yield from batch("`row().top`", vectors, row[None])
-    yield from batch("`row().bottom`", vectors, -row[None])
-    yield "`row().without().top`", "NumPy", without
-    yield from batch("`mix_rows().top`", vectors, (row + vectors[at["se"]] * s)[None])
-    yield from batch("`row_for().top`", vectors, row[None])
     yield from batch("`top_each`", vectors, vectors[:1000:10] * s)
     yield "`row().to_dense`", "NumPy", lambda: vectors @ row
     shifts = vectors[:, 0].copy()
     yield "`row().top` with shifts", "NumPy", lambda: top(vectors @ row + shifts)
-    yield "`select_rows`, a tenth", "NumPy", lambda: vectors[[at[label] for label in tenth]]
-    yield "`filter_rows`, 2%", "NumPy", lambda: vectors[
-        [i for i, label in enumerate(labels) if label.startswith("te")]
-    ]
     left, right = vectors[::10].copy(), vectors[::10][: len(vectors) // 200 + 50].copy()
     yield "`to_dense`, 100 × 55 and 10,000 × 550", "NumPy", lambda: left @ (right * s).T
 
