@@ -80,6 +80,24 @@ TEST_CASE("Vectors are changed in place unless someone else could see it") {
   CHECK((borrowed == matrix.values()));
 }
 
+TEST_CASE("Adding and removing one vector at a time rarely moves the others") {
+  ss::Embedding<int> space;
+  int moves = 0;
+  auto note = [&, last = space.values().data()]() mutable {
+    moves += std::exchange(last, space.values().data()) != space.values().data() ? 1 : 0;
+  };
+  for (int i = 0; i < 3000; ++i) {
+    space.add(i, Eigen::Vector2d(i, 1));
+    note();
+  }
+  for (int i = 0; i < 2999; ++i) {
+    space.remove(i);
+    note();
+  }
+  CHECK(moves < 30);
+  CHECK(space.values() == ss::DenseValues<float>{{2999, 1}});
+}
+
 TEST_CASE("An edit keeps the quantised index") {
   const auto values = normal_values<float>(320, 4, 1);
   ss::detail::RowStore<float> rows(ss::detail::share(values),

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -191,20 +190,7 @@ class Embedding {
   [[nodiscard]] Index rank(LabelView<Label> label, LabelView<Label> other, int threads = 0) const {
     const Index from = labels_.position(label);
     const Index to = labels_.position(other);
-    if (from == to) return 0;
-    const detail::LinearQuery query = query_for_row(from);
-    const Scored<Index> target{to, detail::score_of(rows_, query, to)};
-    std::atomic<Index> place = 1;
-    const int parts = detail::threads_for(rows_.scan_cost(false), threads);
-    detail::parallel_shares(size(), parts, [&](detail::Share share) {
-      Index before = 0;
-      for (Index row = share.begin; row < share.end; ++row) {
-        const Scored<Index> entry{row, detail::score_of(rows_, query, row)};
-        before += row != from && detail::ranks_before(entry, target) ? 1 : 0;
-      }
-      place += before;
-    });
-    return place;
+    return from == to ? 0 : detail::rank_of(rows_, query_for_row(from), to, threads);
   }
 
   /// Builds the 8-bit copy now, so that no search has to.

@@ -48,7 +48,10 @@ struct CosineRule {
   template <LabelType Label, Real Scalar>
   [[nodiscard]] std::vector<RowScale> scales_of(const Label* labels, Panel<const Scalar> rows,
                                                 int threads) const {
-    std::vector<RowScale> scales(static_cast<std::size_t>(rows.rows));
+    const auto count = static_cast<std::size_t>(rows.rows);
+    std::vector<RowScale> scales;
+    scales.reserve(count + count / 2);  // unwritten, and saves the first new rows a copy
+    scales.resize(count);
     parallel_shares(rows.rows, threads_for(rows.rows * rows.cols / 8, threads), [&](Share share) {
       for (Index i = share.begin; i < share.end; ++i) {
         scales[i] = scale_of(rows.row(i), rows.cols);

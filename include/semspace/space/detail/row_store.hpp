@@ -19,6 +19,7 @@
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/quantized_index.hpp>
 #include <semspace/space/detail/query.hpp>
+#include <semspace/space/detail/resize_rows.hpp>
 #include <semspace/space/detail/row_scale.hpp>
 
 namespace semspace::detail {
@@ -133,7 +134,9 @@ class RowStore {
       }
       *this = std::move(copy);
     }
-    if (changeable(state_->values) == nullptr) state_->values = share(Values(values()));
+    if (changeable(state_->values) != nullptr) return;
+    state_->values = share(Values(values()));
+    state_->capacity = 0;
   }
 
   /// Keeps the first rows. New ones must be assigned, in ascending order. Only an empty store may
@@ -141,8 +144,7 @@ class RowStore {
   void resize(Index rows, Index dimensions) {
     detach();
     if (rows > size()) state_->scales.resize(static_cast<std::size_t>(rows));
-    // A realloc, which grows a large block by remapping its pages and not by copying them.
-    changeable(state_->values)->conservativeResize(rows, dimensions);
+    resize_rows(*changeable(state_->values), rows, dimensions, state_->capacity);
     state_->scales.resize(static_cast<std::size_t>(rows));
   }
 
@@ -162,6 +164,7 @@ class RowStore {
  private:
   struct State {
     std::shared_ptr<const Values> values = std::make_shared<const Values>();
+    Index capacity = 0;  ///< See `resize_rows`.
     std::vector<RowScale> scales;
     std::unique_ptr<QuantizedIndex<Scalar>> index;
     Index edits_left = 0;

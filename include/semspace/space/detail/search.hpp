@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <concepts>
@@ -43,6 +44,22 @@ double score_of(const RowStore<Scalar>& rows, const Query& query, Index row) {
 template <SearchQuery Query>
 bool excludes(const Query& query, Index row) {
   return std::binary_search(query.excluded.begin(), query.excluded.end(), row);
+}
+
+/// The place of row `target` among those that the query does not exclude, from 1.
+template <Real Scalar, SearchQuery Query>
+Index rank_of(const RowStore<Scalar>& rows, const Query& query, Index target, int threads) {
+  const Scored<Index> own{target, score_of(rows, query, target)};
+  std::atomic<Index> place = 1;
+  parallel_shares(rows.size(), threads_for(rows.scan_cost(false), threads), [&](Share share) {
+    Index before = 0;
+    for (Index row = share.begin; row < share.end; ++row) {
+      const Scored<Index> other{row, score_of(rows, query, row)};
+      before += !excludes(query, row) && ranks_before(other, own) ? 1 : 0;
+    }
+    place += before;
+  });
+  return place;
 }
 
 /// Scores every row. Blocks are the outer loop, so each comes from memory once for all queries.
