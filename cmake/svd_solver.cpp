@@ -1,6 +1,6 @@
-// The SVD solver for all of our own programs: see svd/precompiled.hpp.
+// The SVD solver for a whole program: see svd/precompiled.hpp.
 
-#include <semspace/svd/svd.hpp>
+#include <semspace/svd/detail/inputs.hpp>
 
 template struct semspace::SvdSolver<float>;
 template struct semspace::SvdSolver<double>;

@@ -66,17 +66,46 @@ void check_factors(const ss::Svd<int, int, Scalar>& f, const Eigen::MatrixXd& a,
   }
 }
 
-/// Runs `svd` on `a` and its transpose, dense and sparse, and checks each. Returns the first.
+/// A sparse matrix whose entries `svd` cannot see, so that it is not split into components.
+template <ss::Real T>
+struct HiddenEntries {
+  using Scalar = T;
+  ss::SparseValues<T> a;
+
+  [[nodiscard]] ss::Index rows() const { return a.rows(); }
+  [[nodiscard]] ss::Index cols() const { return a.cols(); }
+  [[nodiscard]] ss::Index entry_count() const { return a.nonZeros(); }
+  void multiply(const ss::DenseValues<T>& x, ss::DenseValues<T>& y) const { y = a * x; }
+  void multiply_transposed(const ss::DenseValues<T>& x, ss::DenseValues<T>& y) const {
+    y = a.transpose() * x;
+  }
+};
+
+/// Runs `svd` on `a` and its transpose, dense and sparse, by each method, and checks each result.
+/// Returns that of the sparse `a` by default.
 template <ss::Real Scalar>
 ss::Svd<int, int, Scalar> check_svd(const Eigen::MatrixXd& a, const Eigen::VectorXd& values,
                                     ss::Index k, const ss::SvdOptions& options = {}) {
   const Eigen::MatrixX<Scalar>& dense = a.cast<Scalar>();
   const ss::SparseValues<Scalar> sparse = dense.sparseView(0, 0);
   const double tolerance = options.tolerance > 0 ? options.tolerance : promised_tolerance<Scalar>;
-  auto f = ss::svd(sparse, k, options);
-  check_factors(f, a, values, k, tolerance);
-  check_factors(ss::svd(sparse.transpose(), k, options), a.transpose(), values, k, tolerance);
-  check_factors(ss::svd(dense, k, options), a, values, k, tolerance);
-  check_factors(ss::svd(dense.transpose(), k, options), a.transpose(), values, k, tolerance);
-  return f;
+  const auto check = [&](const auto& input, const Eigen::MatrixXd& exact, ss::SvdMethod method) {
+    INFO("method " << static_cast<int>(method));
+    ss::SvdOptions chosen = options;
+    chosen.method = method;
+    auto f = ss::svd(input, k, chosen);
+    check_factors(f, exact, values, k, tolerance);
+    if (method == ss::SvdMethod::spectra) CHECK(f.report.method == method);
+    return f;
+  };
+  using enum ss::SvdMethod;
+  check(sparse.transpose(), a.transpose(), spectra);
+  check(dense, a, block_lanczos);
+  check(dense.transpose(), a.transpose(), automatic);
+  // Eigen's own long sums of floats are not accurate enough for an operator.
+  if (a.rows() < 10'000) {
+    for (const auto method : {spectra, block_lanczos})
+      check(HiddenEntries<Scalar>{sparse}, a, method);
+  }
+  return check(sparse, a, automatic);
 }

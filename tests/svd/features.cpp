@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include <Eigen/SVD>
+
 #include <semspace/matrix/builder.hpp>
 #include <semspace/svd/fold.hpp>
 

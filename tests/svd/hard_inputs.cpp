@@ -1,7 +1,10 @@
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <string>
 #include <utility>
+
+#include <Eigen/SVD>
 
 #include <semspace/matrix/builder.hpp>
 
@@ -24,7 +27,7 @@ TEMPLATE_TEST_CASE("Every copy of a repeated value is found, at any scale", "", 
     const Eigen::VectorXd values = copies_of_ramp(60, 3) * scale;
     check_svd<TestType>(diagonal_matrix(values), values, 5);
     const Eigen::VectorXd few = copies_of_ramp(4, 3) * scale;
-    CHECK(check_svd<TestType>(diagonal_matrix(few), few, 5).report.products == few.size());
+    check_svd<TestType>(diagonal_matrix(few), few, 5);
   }
 }
 
@@ -134,11 +137,20 @@ TEMPLATE_TEST_CASE("Bad arguments are named", "", float, double) {
 }
 
 TEMPLATE_TEST_CASE("Too little work is an error, never a partial result", "", float, double) {
-  const Eigen::MatrixX<TestType> a = diagonal_matrix(copies_of_ramp(300, 1)).cast<TestType>();
-  const auto needed = static_cast<int>(ss::svd(a, 10).report.products);
-  CHECK(ss::svd(a, 10, {.max_products = needed}).s[0] == Approx(300));
-  for (const int limit : {1, needed / 2, needed - 1}) {
-    CHECK_THROWS_AS(ss::svd(a, 10, {.max_products = limit}), ss::ConvergenceError);
+  ss::Random random(5);
+  const Eigen::MatrixX<TestType> a =
+      matrix_with_values(303, 300, copies_of_ramp(300, 1), random).cast<TestType>();
+  using enum ss::SvdMethod;
+  for (const auto method : {spectra, block_lanczos, direct}) {
+    const auto solve = [&](int limit) {
+      return ss::svd(a, 10, {.max_products = limit, .method = method});
+    };
+    const ss::SvdReport report = solve(0).report;
+    const auto needed = static_cast<int>(report.products);
+    CHECK(report.method == method);
+    CHECK(solve(needed).s[0] == Approx(300));
+    for (const int limit : {1, needed / 2, needed - 1})
+      CHECK_THROWS_AS(solve(limit), ss::ConvergenceError);
   }
 }
 
@@ -167,12 +179,25 @@ TEMPLATE_TEST_CASE("Centring equal rows leaves rank 0", "", float, double) {
   }
 }
 
-TEMPLATE_TEST_CASE("A value that a second pass overlooks is still found", "", float, double) {
-  // With this seed, the first two passes both miss a copy of 1.
+TEMPLATE_TEST_CASE("Copies just above a cluster are found from any start", "", float, double) {
   Eigen::VectorXd values = Eigen::VectorXd::LinSpaced(195, 0.24, 0);
   values.head(10).setConstant(1 - 8.78 * promised_tolerance<TestType>);
   values.head(3).setOnes();
-  const Eigen::MatrixXd a = diagonal_matrix(values, 0);
-  const ss::SparseValues<TestType> sparse = a.cast<TestType>().sparseView();
-  check_factors(ss::svd(sparse, 3, {.seed = 12991}), a, values, 3);
+  const HiddenEntries<TestType> a{ss::SparseValues<TestType>(values.cast<TestType>().asDiagonal())};
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    const auto f = ss::svd(a, 3, {.method = ss::SvdMethod::spectra, .seed = seed});
+    REQUIRE(f.s[2] == Approx(1).epsilon(promised_tolerance<TestType>));
+  }
+}
+
+TEST_CASE("A mean of 1e12 costs principal components no accuracy") {
+  ss::Random random(4);
+  for (const auto& [rows, cols] : {std::pair(200, 90), std::pair(90, 200)}) {
+    const Eigen::MatrixXd a = gaussian_matrix(rows, cols, random).array() + 1e12;
+    Eigen::MatrixXd centered = a.array() - 1e12;  // exact
+    centered.rowwise() -= centered.colwise().mean().eval();
+    const Eigen::VectorXd values = Eigen::JacobiSVD<Eigen::MatrixXd>(centered).singularValues();
+    check_factors(ss::svd(a, 5, {.center = true}), centered, values, 5);
+    check_factors(ss::svd(a.sparseView(), 5, {.center = true}), centered, values, 5);
+  }
 }

@@ -101,7 +101,8 @@ TEMPLATE_TEST_CASE("No value is missed in a cluster a few tolerances wide", "", 
     std::sort(values.begin(), values.end(), std::greater{});
     const ss::SparseValues<TestType> a(values.cast<TestType>().asDiagonal());
     const ss::Index k = 1 + random.below(cluster + 2);
-    const auto f = ss::svd(a, k, {.seed = random()});
+    const auto method = seed % 2 == 0 ? ss::SvdMethod::spectra : ss::SvdMethod::block_lanczos;
+    const auto f = ss::svd(HiddenEntries<TestType>{a}, k, {.method = method, .seed = random()});
     INFO("seed " << seed);
     REQUIRE((f.s.template cast<double>() - values.head(k)).cwiseAbs().maxCoeff() <= tolerance);
   }
@@ -139,8 +140,9 @@ TEST_CASE("The small eigensolver diagonalises") {
       const Eigen::MatrixXd half = random_sparse(n, n, random);
       const ss::detail::SmallMatrix a = half + half.transpose();
       const ss::detail::SymmetricEigen eigen(ss::detail::panel_of(a), 2);
-      const Eigen::MatrixXd y = eigen.vectors(n).transpose();
-      CHECK((a * y - y * eigen.values().asDiagonal()).norm() <= 1e-13 * a.norm());
+      const Eigen::MatrixXd y = eigen.vectors(0, n).transpose();
+      const auto values = ss::detail::as_vector(eigen.values().data(), n);
+      CHECK((a * y - y * values.asDiagonal()).norm() <= 1e-13 * a.norm());
       CHECK((y.transpose() * y).isIdentity(1e-13));
       CHECK(std::is_sorted(eigen.values().begin(), eigen.values().end(), std::greater{}));
     }

@@ -1,5 +1,7 @@
 #include <string>
 
+#include <Eigen/SVD>
+
 #include <semspace/io/matrix_market.hpp>
 
 #include "svd/checks.hpp"

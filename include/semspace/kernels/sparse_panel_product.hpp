@@ -78,6 +78,8 @@ template <Real T>
 void multiply_sparse(const SparsePanel<T>& a, ConstPanel<T> b, Panel<T> c) {
   if (c.cols >= 16) {
     dispatch([&]<class Isa>(Isa) { multiply_by_strips<PanelRow<T, 16, Isa::bytes>>(a, b, c); });
+  } else if (c.cols >= 8) {
+    dispatch([&]<class Isa>(Isa) { multiply_by_strips<PanelRow<T, 8, Isa::bytes>>(a, b, c); });
   } else if (c.cols >= 4) {
     multiply_by_strips<PanelRow<T, 4, Baseline::bytes>>(a, b, c);
   } else {

@@ -32,12 +32,14 @@ std::optional<Svd<RowLabel, ColLabel, Scalar>> svd(
     auto row_labels = detail::unpack_labels<RowLabel>(
         detail::transfer::gather(ranks, detail::pack_labels(rows.row_labels())));
 
-    const detail::StackedRows<Scalar> stacked(ranks, rows.values(), options.threads);
+    SvdOptions allowed = options;
+    allowed.threads = ranks.allowed_threads(options.threads);
+    const detail::StackedRows<Scalar> stacked(ranks, rows.values(), allowed.threads);
     if (ranks.rank() != 0) {
       stacked.serve();
       return std::nullopt;
     }
-    auto f = semspace::svd(stacked, k, options);
+    auto f = semspace::svd(stacked, k, allowed);
     stacked.dismiss();
     return {{.u = {std::move(row_labels), f.u.col_labels(), f.u.shared_values()},
              .s = std::move(f.s),

@@ -6,6 +6,11 @@
 //   #include <semspace/svd/svd.hpp>
 //   template struct semspace::SvdSolver<float>;
 //   template struct semspace::SvdSolver<double>;
+//
+// Compile that file with the same -march and sanitizer flags as the rest, or linking fails with an
+// undefined reference to `SvdSolver<..., EigenSettings<...>>`.
+//
+// The CMake target semspace::solver does all this, by defining SEMSPACE_PRECOMPILED_SOLVER.
 
 #include <semspace/svd/detail/solution.hpp>
 

@@ -9,6 +9,7 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
+#include <semspace/svd/options.hpp>
 
 namespace semspace {
 
@@ -26,12 +27,17 @@ struct SvdReport {
 
   /// The work done: how many vectors were multiplied with A'A.
   Index products = 0;
+
+  /// The method that ran on the largest connected component; `automatic` if that is not known.
+  SvdMethod method = SvdMethod::automatic;
 };
 
 /// A = U diag(s) V', cut to the k largest values.
 ///
-/// The values fall, and the columns of U and of V are orthonormal. In each column of U the entry
-/// of largest magnitude is positive; of entries that tie to within 0.1%, the first.
+/// The values are in descending order, and the columns of U and of V are orthonormal. In each
+/// column of U the entry of largest magnitude is positive; of entries that tie to within 0.1%, the
+/// first. A row of U or V with no component on any axis is exactly 0, never solver noise. Only
+/// axes whose value is 0 are exempt, since their direction is arbitrary.
 template <LabelType RowLabel = std::string, LabelType ColLabel = RowLabel, Real Scalar = double>
 struct Svd {
   DenseMatrix<RowLabel, Axis, Scalar> u;  ///< rows x k, sharing A's row labels.

@@ -13,11 +13,18 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/svd/detail/arguments.hpp>
 #include <semspace/svd/detail/custom_operator.hpp>
-#include <semspace/svd/detail/inputs.hpp>
+#include <semspace/svd/detail/solution.hpp>
 #include <semspace/svd/linear_operator.hpp>
 #include <semspace/svd/options.hpp>
 #include <semspace/svd/result.hpp>
+
+#ifdef SEMSPACE_PRECOMPILED_SOLVER
+#include <semspace/svd/precompiled.hpp>
+#else
+#include <semspace/svd/detail/inputs.hpp>
+#endif
 
 namespace semspace {
 namespace detail {
@@ -68,7 +75,7 @@ auto labelled_dense_svd(const LabelIndex<RowLabel>& rows, const LabelIndex<ColLa
 /// The k largest singular values of `a` and their vectors, or all of them if there are fewer.
 ///
 /// The result is measured against `a` before it is returned: every residual is within the
-/// tolerance. Beside the result it takes at most one copy of `a`, and about 3 k + 100 vectors of
+/// tolerance. Beside the result it takes at most two copies of `a`, and about 3 k + 100 vectors of
 /// the shorter side. Once k is about a quarter of that side, it forms the whole Gram matrix.
 ///
 /// Throws `InvalidArgument` for k < 1, a matrix without rows or columns, or an entry that is not

@@ -1,18 +1,35 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include <semspace/core/detail/checks.hpp>
+#include <semspace/core/error.hpp>
 #include <semspace/io/save/matrix.hpp>
 #include <semspace/svd/result.hpp>
 
 namespace semspace {
 
+/// The last array holds the count of products and then, where it is known, the method.
 template <>
 struct SaveTraits<SvdReport> {
   static auto parts(const SvdReport& r) {
-    return std::tie(r.residual, r.rank, r.explained, r.products);
+    std::vector<std::int64_t> work{r.products, static_cast<std::int64_t>(r.method)};
+    if (r.method == SvdMethod::automatic) work.pop_back();
+    return std::tuple(r.residual, r.rank, r.explained, std::move(work));
+  }
+
+  static SvdReport from_parts(double residual, Index rank, double explained,
+                              const std::vector<std::int64_t>& work) {
+    if (work.size() == 1) return {residual, rank, explained, work[0]};
+    detail::require_count("numbers for the work of an SVD", std::ssize(work), 2);
+    if (work[1] < 0 || work[1] > static_cast<std::int64_t>(SvdMethod::direct)) {
+      throw InvalidArgument("the SVD's method is unknown");
+    }
+    return {residual, rank, explained, work[0], static_cast<SvdMethod>(work[1])};
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <span>
 
@@ -11,9 +12,7 @@
 #include <semspace/matrix/storage.hpp>
 #include <semspace/mpi/detail/transfers.hpp>
 #include <semspace/mpi/ranks.hpp>
-#include <semspace/svd/detail/sparse_kernel.hpp>
 #include <semspace/svd/detail/sparse_multiplier.hpp>
-#include <semspace/svd/detail/workspace.hpp>
 
 namespace semspace::detail {
 
@@ -63,6 +62,8 @@ class StackedRows {
   void dismiss() const { announce({}); }
 
  private:
+  enum class SparseProduct : std::uint8_t { plain, transposed, gram };
+
   struct Request {
     SparseProduct product = SparseProduct::plain;
     Index vectors = 0;

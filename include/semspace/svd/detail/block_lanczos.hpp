@@ -3,16 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <span>
 #include <vector>
 
-#include <Eigen/Core>
-
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dot.hpp>
 #include <semspace/kernels/panel.hpp>
+#include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/svd/detail/cholesky_qr.hpp>
+#include <semspace/svd/detail/eigenpairs.hpp>
 #include <semspace/svd/detail/lanczos_plan.hpp>
 #include <semspace/svd/detail/problem.hpp>
+#include <semspace/svd/detail/small_matrix.hpp>
 #include <semspace/svd/detail/symmetric_eigen.hpp>
 #include <semspace/svd/detail/vector_sets.hpp>
 #include <semspace/svd/detail/workspace.hpp>
@@ -21,49 +22,47 @@ namespace semspace::detail {
 
 /// One pass of block Lanczos with thick restarts, on G with the vectors found so far projected out.
 ///
-/// It keeps an orthonormal basis Q, the projection T = Q G Q', and the next block N, such that
-/// G Q' = Q' T + N' L' in the last block's columns. An eigenpair (value, y) of T then gives the
-/// vector Q' y with the residual |L' y_last|, at no further product.
+/// With vectors as rows, it keeps an orthonormal basis Q, the projection T = Q G Q' and the next
+/// block N, such that Q G = T Q + E L N, where E selects the last block. An eigenpair (value, y) of
+/// T then gives the Ritz vector y Q with the residual |y E L|, at no further product.
 template <Real Scalar>
 class BlockLanczos {
  public:
-  /// `room` begins with the vectors of the `found` values, which fall. The rest is for the basis.
-  BlockLanczos(SvdProblem<Scalar>& problem, const LanczosPlan& plan, RowVectors<Scalar> room,
-               std::span<const double> found)
+  /// The basis takes the spare room of `found`. The pass looks for what belongs in the top `k`.
+  BlockLanczos(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g, const LanczosPlan& plan,
+               const Eigenpairs<Scalar>& found, Index k)
       : problem_(problem),
-        room_(room),
+        g_(g),
         found_(found),
+        k_(k),
         block_(plan.block),
-        capacity_((room.count() - std::ssize(found)) / block_ * block_ - block_),
-        schedule_(plan, std::max<Index>(problem.k - std::ssize(found), 1)),
+        capacity_((plan.room - found.count()) / block_ * block_ - block_),
+        schedule_(plan, std::max<Index>(k - found.count(), 1)),
         projection_(capacity_, capacity_) {}
 
-  /// Returns at least one converged value, falling. Their vectors follow the found ones in `room`.
-  std::vector<double> run() {
+  LanczosPass run() {
     start();
     for (;;) {
       do {
         extend();
       } while (size_ < capacity_ && !schedule_.check_is_due(work()));
 
-      const SymmetricEigen ritz(panel_of(projection_.topLeftCorner(size_, size_)), room_.threads);
-      problem_.largest_value = std::max(problem_.largest_value, ritz.values()[0]);
-      const Index wanted = count_wanted(ritz.values());
+      // The Rayleigh-Ritz step.
+      const SymmetricEigen ritz(projection(), found_.room.threads);
+      const std::vector<double>& values = ritz.values();
+      problem_.largest_value = std::max(problem_.largest_value, values[0]);
+      const Index wanted = count_wanted(values);
       const bool full = size_ == capacity_;
-      const SmallMatrix weights = ritz.vectors(full ? count_kept(wanted) : wanted);
-      const Index missing = wanted - count_converged(ritz.values().head(wanted), weights);
+      const SmallMatrix y = ritz.vectors(0, full ? count_kept(wanted) : wanted);
+      const Index missing = count_unconverged(values, panel_of(y).middle_rows(0, wanted));
       if (missing == 0 || problem_.largest_value == 0) {
-        basis(0, size_).combine(weights.topRows(wanted));
-        next_value_ = ritz.values()[std::min(wanted, size_ - 1)];
-        return {ritz.values().data(), ritz.values().data() + wanted};
+        basis(0, size_).combine(panel_of(y).middle_rows(0, wanted));
+        return {{values.begin(), values.begin() + wanted}, values[std::min(wanted, size_ - 1)]};
       }
-      if (full) restart(ritz.values(), weights);
+      if (full) restart(values, panel_of(y));
       problem_.expected_products = first_product_ + schedule_.plan_next(work(), size_, missing);
     }
   }
-
-  /// After `run`: an estimate, from below, of the largest value that it did not return.
-  [[nodiscard]] double next_value() const { return next_value_; }
 
  private:
   static constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
@@ -71,14 +70,17 @@ class BlockLanczos {
   [[nodiscard]] Index work() const { return problem_.products - first_product_; }
 
   [[nodiscard]] RowVectors<Scalar> basis(Index first, Index count) const {
-    return room_.range(std::ssize(found_) + first, count);
+    return found_.spare(first, count);
   }
 
+  Panel<double> projection() { return {projection_.data(), size_, size_, capacity_}; }
+
   SmallMatrix orthonormalize_next(double rounding) {
-    return orthonormalize(basis(size_, block_), room_.range(0, std::ssize(found_) + size_),
+    return orthonormalize(basis(size_, block_), found_.room.range(0, found_.count() + size_),
                           rounding, problem_.random);
   }
 
+  /// N = a random orthonormal block.
   void start() {
     problem_.expected_products = first_product_ + schedule_.expected_work();
     basis(0, block_).clear();
@@ -86,71 +88,70 @@ class BlockLanczos {
     orthonormalize_next(0);
   }
 
-  /// Takes the next block into the basis, and makes a new next block from G times it.
+  /// Q takes in N. Then W = N G, T takes in the rows C = W Q', and L N = W - C Q.
   void extend() {
     const Index newest = size_;
     size_ += block_;
-    const RowVectors<Scalar> next = basis(size_, block_);
-    problem_.multiply_gram(basis(newest, block_), next);
-    next.project_out(room_.range(0, std::ssize(found_)));
+    const RowVectors<Scalar> w = basis(size_, block_);
+    problem_.multiply(g_, basis(newest, block_), w);
+    w.project_out(found_.vectors());
 
-    // In exact arithmetic, G times a block has no components along any but these.
-    const SmallMatrix along = next.project_out(basis(coupled_, size_ - coupled_));
-    auto column = projection_.block(0, newest, size_, block_);
-    column.topRows(coupled_).setZero();
-    column.bottomRows(along.rows()) = along;
-    column.bottomRows(block_) =
-        (along.bottomRows(block_) + along.bottomRows(block_).transpose()) / 2;
-    projection_.block(newest, 0, block_, newest) = column.topRows(newest).transpose();
+    // In exact arithmetic, C is zero before `coupled_`.
+    const SmallMatrix c = w.project_out(basis(coupled_, size_ - coupled_));
+    const Panel<double> new_rows = projection().middle_rows(newest, block_);
+    set_zero(new_rows);
+    copy_transposed(panel_of(c), new_rows.middle_cols(coupled_, c.rows()));
+    copy_transposed(new_rows.middle_cols(0, newest), projection().middle_cols(newest, block_));
+    mirror_lower_half(new_rows.middle_cols(newest, block_));
     coupled_ = newest;
 
-    scale_ = std::max(scale_, along.cwiseAbs().maxCoeff());
-    coupling_ = orthonormalize_next(epsilon * scale_);
+    norm_ = std::max(norm_, largest_magnitude(c.data(), c.size()));
+    coupling_ = orthonormalize_next(epsilon * norm_);
+  }
+
+  /// Q = Y Q, the best Ritz vectors, and T = diag(values). All of them are coupled to N.
+  void restart(const std::vector<double>& values, Panel<const double> y) {
+    const Index kept = std::min(y.rows, capacity_ - block_);
+    basis(0, size_).combine(y.middle_rows(0, kept));
+    copy_panel(basis(size_, block_).padded, basis(kept, block_).padded);
+    size_ = kept;
+    coupled_ = 0;
+    set_zero(projection());
+    for (Index i = 0; i < kept; ++i) projection_(i, i) = values[i];
   }
 
   /// How many Ritz values belong among the k largest, and stand clear of this pass's rounding
   /// errors. Smaller ones are left to a pass from which the large ones are projected out.
-  [[nodiscard]] Index count_wanted(const Eigen::VectorXd& values) const {
-    const double rounding = 8 * epsilon * values[0];
+  [[nodiscard]] Index count_wanted(const std::vector<double>& values) const {
     Index wanted = 1;
-    for (; wanted < values.size(); ++wanted) {
-      const double allowed = problem_.allowed_residual(values[wanted]);
-      const auto ahead = std::ranges::count_if(
-          found_, [&](double value) { return value + allowed >= values[wanted]; });
-      if (ahead + wanted >= problem_.k || allowed < rounding) break;
+    for (; wanted < size_ && problem_.resolves(values[wanted], values[0]); ++wanted) {
+      const double least = values[wanted] - problem_.allowed_residual(values[wanted]);
+      if (found_.count_from(least) + wanted >= k_) break;
     }
     return wanted;
   }
 
-  [[nodiscard]] Index count_converged(const Eigen::VectorXd& values,
-                                      const SmallMatrix& weights) const {
-    const SmallMatrix residuals = weights.topRightCorner(values.size(), block_) * coupling_;
-    Index converged = 0;
-    for (Index i = 0; i < values.size(); ++i) {
-      if (residuals.row(i).norm() <= problem_.allowed_residual(values[i])) ++converged;
+  [[nodiscard]] Index count_unconverged(const std::vector<double>& values,
+                                        Panel<const double> y) const {
+    const SmallMatrix residuals =
+        product_of(y.middle_cols(size_ - block_, block_), panel_of(coupling_));
+    Index count = 0;
+    for (Index i = 0; i < y.rows; ++i) {
+      if (!(norm_of(&residuals(i, 0), block_) <= problem_.allowed_residual(values[i]))) ++count;
     }
-    return converged;
+    return count;
   }
 
-  /// Vectors beyond the wanted ones are kept too: they hold off the values just below.
+  /// Vectors beyond the wanted ones are kept too, which widens the gap to the rest of the spectrum.
   [[nodiscard]] Index count_kept(Index wanted) const {
     const Index kept = round_up(wanted + (capacity_ - wanted) / 3, block_);
     return std::max(wanted, std::min(kept, capacity_ - block_));
   }
 
-  /// Shrinks the basis to the best Ritz vectors, all of which are coupled to the next block.
-  void restart(const Eigen::VectorXd& values, const SmallMatrix& weights) {
-    const Index kept = std::min(weights.rows(), capacity_ - block_);
-    basis(0, size_).combine(weights.topRows(kept));
-    copy_panel(basis(size_, block_).padded, basis(kept, block_).padded);
-    projection_.topLeftCorner(kept, kept) = values.head(kept).asDiagonal();
-    size_ = kept;
-    coupled_ = 0;
-  }
-
   SvdProblem<Scalar>& problem_;
-  RowVectors<Scalar> room_;
-  std::span<const double> found_;
+  GramOperator<Scalar>& g_;
+  const Eigenpairs<Scalar>& found_;
+  Index k_;
   Index block_;
   Index capacity_;
   CheckSchedule schedule_;
@@ -158,9 +159,8 @@ class BlockLanczos {
   SmallMatrix coupling_;    // L
   Index first_product_ = problem_.products;
   Index size_ = 0;
-  Index coupled_ = 0;       // the first basis vector that the next product has components along
-  double scale_ = epsilon;  // about the norm of the projected G, and never 0
-  double next_value_ = 0;
+  Index coupled_ = 0;      // the first basis vector that the next product has components along
+  double norm_ = epsilon;  // about that of the projected G, and never 0
 };
 
 }  // namespace semspace::detail

@@ -2,16 +2,46 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <vector>
 
 #include <Eigen/Core>
 
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dot.hpp>
 #include <semspace/kernels/panel.hpp>
-#include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/matrix/sparse_storage.hpp>
+#include <semspace/svd/detail/components.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 #include <semspace/svd/detail/workspace.hpp>
 
 namespace semspace::detail {
+
+/// Subtracts each row's mean, and returns the means.
+template <Real Scalar>
+std::vector<Scalar> center_rows(Panel<Scalar> a) {
+  std::vector<Scalar> means(a.rows);
+  for (Index i = 0; i < a.rows; ++i) {
+    const double sum = std::accumulate(a.row(i), a.row(i) + a.cols, 0.0);
+    means[i] = static_cast<Scalar>(sum / static_cast<double>(a.cols));
+    as_vector(a.row(i), a.cols).array() -= means[i];
+  }
+  return means;
+}
+
+/// Subtracts each column's mean, and returns the means.
+template <Real Scalar>
+std::vector<Scalar> center_cols(Panel<Scalar> a) {
+  std::vector<double> sums(a.cols);
+  for (Index i = 0; i < a.rows; ++i) {
+    as_vector(sums.data(), a.cols) += as_vector(a.row(i), a.cols).template cast<double>();
+  }
+  std::vector<Scalar> means(a.cols);
+  for (Index j = 0; j < a.cols; ++j)
+    means[j] = static_cast<Scalar>(sums[j] / static_cast<double>(a.rows));
+  for (Index i = 0; i < a.rows; ++i) add_scaled(means.data(), -1, a.row(i), a.cols);
+  return means;
+}
 
 /// Another operator with the user's columns centred. That is C A, where C subtracts the mean of a
 /// vector, so the matrix itself stays as sparse as it is.
@@ -22,20 +52,23 @@ class CenteredOperator final : public TallOperator<Scalar> {
     OperatorInfo& info = this->info();
     const Index count = info.transposed ? info.cols : info.rows;
     const Index width = info.transposed ? info.rows : info.cols;
-    const Eigen::VectorX<Scalar> ones = Eigen::VectorX<Scalar>::Ones(count);
-    Eigen::VectorX<Scalar> sums(width);
+    const std::vector<Scalar> ones(count, 1);
+    std::vector<Scalar> sums(width);
     if (info.transposed) {
       a.multiply({ones.data(), 1, count, count}, {sums.data(), width, 1, 1});
     } else {
       a.multiply_transposed({ones.data(), count, 1, 1}, {sums.data(), 1, width, width});
     }
-    means_ = sums.template cast<double>() / static_cast<double>(count);
-    info.squared_norm -= static_cast<double>(count) * means_.squaredNorm();
-    means_ *= std::ldexp(1.0, info.exponent);
+    info.squared_norm -= dot_of(sums.data(), sums.data(), width) / static_cast<double>(count);
+    means_.resize(width);
+    for (Index j = 0; j < width; ++j) {
+      means_[j] =
+          static_cast<Scalar>(std::ldexp(sums[j] / static_cast<double>(count), info.exponent));
+    }
   }
 
   /// In the user's units.
-  [[nodiscard]] Eigen::VectorX<Scalar> means() const { return means_.cast<Scalar>(); }
+  [[nodiscard]] Eigen::VectorX<Scalar> means() const { return means_; }
 
   void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
     if (this->info().transposed) {
@@ -79,61 +112,71 @@ class CenteredOperator final : public TallOperator<Scalar> {
     return copy;
   }
 
-  static void center_rows(Panel<Scalar> panel) {
-    auto vectors = as_eigen(panel);
-    for (Index i = 0; i < panel.rows; ++i) {
-      vectors.row(i).array() -= static_cast<Scalar>(vectors.row(i).template cast<double>().mean());
-    }
-  }
-
-  static void center_cols(Panel<Scalar> panel) {
-    auto vectors = as_eigen(panel);
-    Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(panel.cols);
-    for (Index i = 0; i < panel.rows; ++i) sums += vectors.row(i).template cast<double>();
-    const Eigen::RowVectorX<Scalar> means =
-        (sums / static_cast<double>(panel.rows)).template cast<Scalar>();
-    vectors.rowwise() -= means;
-  }
-
   TallOperator<Scalar>& a_;
-  Eigen::VectorXd means_;
+  Eigen::VectorX<Scalar> means_;
   Workspace<Scalar> scratch_;
 };
+
+/// Centres the user's columns, which are the rows of `tall` if it is `transposed`, and returns
+/// their means. A mean far above the spread is rounded by more than the tolerance allows, so a
+/// second pass subtracts what the first left. It also makes a constant column exactly 0.
+template <Real Scalar>
+Eigen::VectorX<Scalar> center_dense(Panel<Scalar> tall, bool transposed) {
+  Eigen::VectorX<Scalar> means(transposed ? tall.rows : tall.cols);
+  const std::vector<Scalar> first = transposed ? center_rows(tall) : center_cols(tall);
+  const std::vector<Scalar> second = transposed ? center_rows(tall) : center_cols(tall);
+  for (Index j = 0; j < means.size(); ++j) means[j] = first[j] + second[j];
+  return means;
+}
 
 /// The mean of each column that is more than half full, and 0 for the others. Only such a column
 /// can have a mean far above its spread, which centring a product would lose to cancellation.
 template <Real Scalar>
-Eigen::VectorX<Scalar> full_column_means(const SparseValues<Scalar>& a) {
-  Eigen::ArrayXd means = Eigen::ArrayXd::Zero(a.cols());
-  Eigen::ArrayXi counts = Eigen::ArrayXi::Zero(a.cols());
+std::vector<Scalar> full_column_means(const SparseValues<Scalar>& a) {
+  const auto rows = static_cast<double>(a.rows());
+  const int* const cols = a.innerIndexPtr();
+  std::vector<double> means(a.cols());
+  std::vector<int> counts(a.cols());
   for (Index at = 0; at < a.nonZeros(); ++at) {
-    means[a.innerIndexPtr()[at]] += a.valuePtr()[at] / static_cast<double>(a.rows());
-    ++counts[a.innerIndexPtr()[at]];
+    means[cols[at]] += a.valuePtr()[at] / rows;
+    ++counts[cols[at]];
   }
   // A second pass corrects the rounding, so that a constant column becomes exactly 0.
-  Eigen::ArrayXd errors = -means * (static_cast<double>(a.rows()) - counts.cast<double>());
-  for (Index at = 0; at < a.nonZeros(); ++at) {
-    errors[a.innerIndexPtr()[at]] += a.valuePtr()[at] - means[a.innerIndexPtr()[at]];
+  std::vector<double> errors(a.cols());
+  for (Index at = 0; at < a.nonZeros(); ++at)
+    errors[cols[at]] += a.valuePtr()[at] - means[cols[at]];
+  std::vector<Scalar> result(a.cols());
+  for (Index j = 0; j < a.cols(); ++j) {
+    const double error = errors[j] - means[j] * (rows - counts[j]);
+    if (counts[j] > a.rows() / 2) result[j] = static_cast<Scalar>(means[j] + error / rows);
   }
-  means += errors / static_cast<double>(a.rows());
-  return (counts > static_cast<int>(a.rows() / 2)).select(means, 0).template cast<Scalar>();
+  return result;
 }
 
 /// A with `shifts` taken from every row.
 template <Real Scalar>
 SparseValues<Scalar> shift_columns(const SparseValues<Scalar>& a,
-                                   const Eigen::VectorX<Scalar>& shifts) {
-  const SparseValues<Scalar> row = shifts.transpose().sparseView();
-  require_entries_fit(a.nonZeros() + a.rows() * row.nonZeros());
-  SparseValues<Scalar> repeated(a.rows(), a.cols());
-  repeated.resizeNonZeros(a.rows() * row.nonZeros());
-  for (Index i = 0; i < a.rows(); ++i) {
-    const Index at = i * row.nonZeros();
-    std::copy_n(row.innerIndexPtr(), row.nonZeros(), repeated.innerIndexPtr() + at);
-    std::copy_n(row.valuePtr(), row.nonZeros(), repeated.valuePtr() + at);
-    repeated.outerIndexPtr()[i + 1] = static_cast<int>(at + row.nonZeros());
+                                   const std::vector<Scalar>& shifts) {
+  std::vector<int> shifted = numbers_below(a.cols());
+  std::erase_if(shifted, [&](int col) { return shifts[col] == 0; });
+  const int* const cols = a.innerIndexPtr();
+  const Index others =
+      std::count_if(cols, cols + a.nonZeros(), [&](int col) { return shifts[col] == 0; });
+  auto result =
+      uninitialized_sparse<Scalar>(a.rows(), a.cols(), others + a.rows() * std::ssize(shifted));
+  int* to = result.innerIndexPtr();
+  Scalar* value = result.valuePtr();
+  for (Index row = 0; row < a.rows(); ++row) {
+    const int* stored = cols + a.outerIndexPtr()[row];
+    const int* const end = cols + a.outerIndexPtr()[row + 1];
+    const int* const last = std::set_union(stored, end, shifted.begin(), shifted.end(), to);
+    for (; to != last; ++to) {
+      const bool is_stored = stored != end && *stored == *to;
+      *value++ = (is_stored ? a.valuePtr()[stored++ - cols] : 0) - shifts[*to];
+    }
+    result.outerIndexPtr()[row + 1] = static_cast<int>(to - result.innerIndexPtr());
   }
-  return a - repeated;
+  return result;
 }
 
 }  // namespace semspace::detail

@@ -15,7 +15,7 @@
 
 namespace semspace::detail {
 
-/// Turns and scales a user's operator, which must outlive it, and checks what that returns.
+/// Transposes and scales a user's operator, which must outlive it, and checks what that returns.
 template <LinearOperator Operator, Real Scalar = typename Operator::Scalar>
 class CustomOperator final : public TallOperator<Scalar> {
  public:
@@ -38,11 +38,12 @@ class CustomOperator final : public TallOperator<Scalar> {
   void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
     take_input(x);
     apply(false);
-    as_eigen(u) = output_;
+    copy_panel(panel_of(output_), u);
   }
 
   void multiply_transposed(Panel<const Scalar> u, Panel<Scalar> y) override {
-    input_ = as_eigen(u);
+    input_.resize(u.rows, u.cols);
+    copy_panel(u, panel_of(input_));
     apply(true);
     copy_transposed(panel_of(output_), y);
   }

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <concepts>
+#include <memory>
 #include <optional>
 #include <utility>
 
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/dot.hpp>
 #include <semspace/kernels/panel.hpp>
 #include <semspace/kernels/panel_product.hpp>
 #include <semspace/kernels/panel_transpose.hpp>
 #include <semspace/matrix/storage.hpp>
+#include <semspace/svd/detail/components.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 #include <semspace/svd/detail/vector_sets.hpp>
 #include <semspace/svd/detail/workspace.hpp>
@@ -25,7 +28,7 @@ class DenseOperator final : public TallOperator<Scalar> {
       : TallOperator<Scalar>(info),
         matrix_(std::move(tall)),
         threads_(threads_for(matrix_.size() / 4, threads)) {
-    this->info().squared_norm = matrix_.template cast<double>().squaredNorm();
+    this->info().squared_norm = dot_of(matrix_.data(), matrix_.data(), matrix_.size());
   }
 
   void multiply(Panel<const Scalar> x, Panel<Scalar> u) override {
@@ -53,6 +56,22 @@ class DenseOperator final : public TallOperator<Scalar> {
     return ColumnVectors<Scalar>(matrix_, threads_).gram();
   }
 
+  std::optional<Components> components() override {
+    return find_components(this->rows(), this->cols(), [&](Index row, const auto& visit) {
+      for (Index col = 0; col < this->cols(); ++col) visit(col, matrix_(row, col));
+    });
+  }
+
+  std::unique_ptr<GramOperator<Scalar>> submatrix(Submatrix part) override {
+    DenseValues<Scalar> copy(std::ssize(part.rows), std::ssize(part.cols));
+    Scalar* to = copy.data();
+    for (const int row : part.rows) {
+      for (const int col : part.cols) *to++ = matrix_(row, col);
+    }
+    const auto shape = OperatorInfo::untransposed(copy.rows(), copy.cols());
+    return std::make_unique<DenseOperator>(shape, std::move(copy), threads_);
+  }
+
  private:
   /// y is the sum of weights times band, over bands of rows that stay in cache while `weigh`
   /// fills in their weights. Runs of bands are added up in double, to keep a tall matrix accurate.
@@ -76,14 +95,13 @@ class DenseOperator final : public TallOperator<Scalar> {
           weigh(first, band, weights);
           add_product(weights, band, sum);
         }
-        as_eigen(total) += as_eigen(sum).template cast<double>();
+        for (Index i = 0; i < y.rows * y.cols; ++i) total.data[i] += sum.data[i];
       }
     });
-    auto total = as_eigen(totals.middle_rows(0, y.rows));
     for (Index part = 1; part < threads_; ++part) {
-      total += as_eigen(totals.middle_rows(part * y.rows, y.rows));
+      add_scaled(totals.row(part * y.rows), 1, totals.data, y.rows * y.cols);
     }
-    as_eigen(y) = total.template cast<Scalar>();
+    copy_panel(totals.middle_rows(0, y.rows), y);
   }
 
   DenseValues<Scalar> matrix_;

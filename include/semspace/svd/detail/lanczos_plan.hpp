@@ -6,36 +6,40 @@
 #include <semspace/core/types.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 #include <semspace/svd/detail/workspace.hpp>
+#include <semspace/svd/options.hpp>
 
 // The choices that affect how long the SVD takes, and never what it returns. They follow from
 // sizes alone, not from a clock, so that results repeat.
 
 namespace semspace::detail {
 
-/// The widest block that pays. A wider one reads the matrix less often for each vector, but needs
-/// more vectors to converge, so it suits a large k and a dense matrix.
-inline Index choose_block(const OperatorInfo& a, Index k) {
-  const Index weight = k * (a.entries / a.cols);
-  if (k >= 32 && weight >= 4000) return max_block;
-  if (k >= 8 && weight >= 400) return 8;
-  return a.cols >= 64 && (k > 4 || weight >= 40) ? 4 : 2;
-}
-
 struct LanczosPlan {
-  LanczosPlan(const OperatorInfo& a, Index k, int thread_limit)
+  LanczosPlan(const OperatorInfo& a, Index k, SvdMethod requested, int thread_limit)
       : length(a.cols),
         entries(a.entries),
-        block(choose_block(a, k)),
-        room(std::min(length, 2 * k + k / 4 + 4 * block + 32)),
+        block(k >= 32 && k * (entries / length) >= 4000 ? max_block : max_block / 2),
+        room(2 * k + k / 4 + 4 * block + 32),
         threads(threads_for(length * room / 8, thread_limit)),
-        pays(length >= 4 * k + 3 * block + 24) {}
+        method(requested) {
+    const bool blocks_fit = length >= std::max(room, 4 * k + 3 * block + 24);
+    if (method == SvdMethod::automatic) {
+      method = suits_blocks(k) ? SvdMethod::block_lanczos : SvdMethod::spectra;
+    }
+    if (requested != SvdMethod::spectra && !blocks_fit) method = SvdMethod::direct;
+  }
+
+  /// A block reads the matrix once for all its vectors, but needs more of them to converge, so it
+  /// suits many values and a dense matrix. The same holds for a wider block.
+  [[nodiscard]] bool suits_blocks(Index wanted) const {
+    return wanted > 16 || (wanted > 2 && wanted * (entries / length) >= 150);
+  }
 
   Index length;
   Index entries;
   Index block;  ///< Vectors for each product with the matrix.
   Index room;   ///< Vectors in memory. With more, orthogonalising costs more than restarts do.
   int threads;  ///< One if the basis fits a core's cache, since a second core would only move it.
-  bool pays;    ///< Whether Lanczos is likely to be faster than forming all of G.
+  SvdMethod method;  ///< For the first pass.
 };
 
 /// When to test for convergence. A test solves a dense eigenproblem, which can cost many steps, so

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
+#include <limits>
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/parallel.hpp>
@@ -10,32 +10,12 @@
 #include <semspace/core/progress.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/svd/detail/arguments.hpp>
 #include <semspace/svd/detail/tall_operator.hpp>
 #include <semspace/svd/detail/vector_sets.hpp>
 #include <semspace/svd/options.hpp>
 
 namespace semspace::detail {
-
-template <Real Scalar>
-inline constexpr double default_svd_tolerance = std::same_as<Scalar, float> ? 1e-4 : 1e-8;
-
-/// Any less, and rounding errors alone would exceed it.
-template <Real Scalar>
-inline constexpr double least_svd_tolerance = std::same_as<Scalar, float> ? 1e-5 : 1e-13;
-
-template <Real Scalar>
-void check_svd_arguments(Index k, const SvdOptions& options) {
-  require_at_least("k", k, 1);
-  require_at_least("threads", options.threads, 0);
-  require_at_least("max_products", options.max_products, 0);
-  if (options.tolerance == 0) return;
-  require_at_least("the tolerance for this scalar type", options.tolerance,
-                   least_svd_tolerance<Scalar>);
-  if (options.tolerance >= 1) {
-    throw InvalidArgument("the tolerance must be below 1, but is " +
-                          number_text(options.tolerance));
-  }
-}
 
 /// What is asked for and what has been spent on it, shared by the stages of the solver.
 /// "Values" here are the eigenvalues of G = A'A: the squares of the singular values.
@@ -50,9 +30,9 @@ struct SvdProblem {
         random(options.seed) {}
 
   /// y = G x.
-  void multiply_gram(const RowVectors<Scalar>& x, const RowVectors<Scalar>& y) {
+  void multiply(GramOperator<Scalar>& g, const RowVectors<Scalar>& x, const RowVectors<Scalar>& y) {
     spend(x.count());
-    a.multiply_gram(x.panel(), y.panel());
+    g.multiply_gram(x.panel(), y.panel());
     y.clear_padding();
   }
 
@@ -79,6 +59,11 @@ struct SvdProblem {
     return safety * allowed * std::max(std::sqrt(std::max(value, 0.0)), allowed / 4);
   }
 
+  /// Whether `value` can be found to the tolerance amid the rounding errors of `largest`.
+  [[nodiscard]] bool resolves(double value, double largest) const {
+    return allowed_residual(value) >= 8 * std::numeric_limits<Scalar>::epsilon() * largest;
+  }
+
   TallOperator<Scalar>& a;
   const SvdOptions& options;
   Index k;
@@ -88,6 +73,7 @@ struct SvdProblem {
   double largest_value = 0;  ///< The largest seen so far.
   Index products = 0;
   Index expected_products = 0;
+  SvdMethod method = SvdMethod::automatic;  ///< The first that ran.
 };
 
 }  // namespace semspace::detail

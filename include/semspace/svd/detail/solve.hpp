@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include <Eigen/Core>
 
@@ -11,83 +13,57 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/progress.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/storage.hpp>
-#include <semspace/svd/detail/dense_svd.hpp>
-#include <semspace/svd/detail/gram_eigenvectors.hpp>
-#include <semspace/svd/detail/lanczos_plan.hpp>
+#include <semspace/svd/detail/components.hpp>
+#include <semspace/svd/detail/noise.hpp>
 #include <semspace/svd/detail/problem.hpp>
+#include <semspace/svd/detail/right_vectors.hpp>
 #include <semspace/svd/detail/signs.hpp>
 #include <semspace/svd/detail/solution.hpp>
 #include <semspace/svd/detail/triplets.hpp>
-#include <semspace/svd/detail/whole_gram.hpp>
 #include <semspace/svd/options.hpp>
 
 namespace semspace::detail {
 
-/// Triplets, and their largest residual as a share of the first value.
+/// Completes `f`, with no row that is mostly noise. Returns the residual.
 template <Real Scalar>
-struct MeasuredTriplets : Triplets<Scalar> {
-  double residual = 0;
-};
+double complete_without_noise(SvdProblem<Scalar>& problem, Triplets<Scalar>& f) {
+  Measurement<Scalar> m = complete_triplets(problem, f);
+  const std::vector<int> rows = inaccurate_rows(m, problem.tolerance);
+  if (rows.empty()) return m.residual;
 
-template <Real Scalar>
-MeasuredTriplets<Scalar> zero_triplets(const SvdProblem<Scalar>& problem) {
-  return {{DenseValues<Scalar>::Identity(problem.a.rows(), problem.k),
-           Eigen::VectorXd::Zero(problem.k),
-           DenseValues<Scalar>::Identity(problem.a.cols(), problem.k)}};
-}
-
-/// Adds the left vectors to eigenvectors of G, and keeps the first k triplets.
-template <Real Scalar>
-MeasuredTriplets<Scalar> complete_triplets(SvdProblem<Scalar>& problem,
-                                           GramEigenvectors<Scalar> found) {
-  if (problem.largest_value == 0) return zero_triplets(problem);
-
-  const Index k = problem.k;
-  const Index count = std::ssize(found.values);
-  MeasuredTriplets<Scalar> f;
-  f.s = Eigen::Map<const Eigen::VectorXd>(found.values.data(), count).cwiseMax(0).cwiseSqrt();
-  f.v = std::move(found.vectors);
-  if (found.passes == 1 && count == k && f.s.minCoeff() > default_svd_tolerance<Scalar> * f.s[0]) {
-    // Where this side decides the signs, settling them now spares a pass over the long one.
-    if (problem.a.info().transposed) apply_signs(f.v, leading_signs(f.v), problem.threads);
-    f.u = multiply_columns(problem.a, f.v, f.s.cwiseInverse());
-    const TripletErrors errors = measure_errors(problem, f);
-    f.residual = errors.residual;
-    const double allowed_overlap = std::min(problem.tolerance, default_svd_tolerance<Scalar>) / 2;
-    if (errors.residual <= problem.tolerance && errors.overlap <= allowed_overlap) return f;
-    refine_triplets(problem, f, Eigen::VectorXd(f.s));
-  } else {
-    f.u = multiply_columns(problem.a, f.v, Eigen::VectorXd::Ones(count));
-    refine_triplets(problem, f, Eigen::VectorXd::Ones(count));
-    f.u.conservativeResize(Eigen::NoChange, k);
-    f.s.conservativeResize(k);
-    f.v.conservativeResize(Eigen::NoChange, k);
-  }
-  f.residual = measure_errors(problem, f).residual;
-  return f;
+  const DenseValues<Scalar> corrected = solve_for_rows(problem, f, m, rows);
+  m = {};  // frees its memory
+  Triplets<Scalar> before{.s = f.s, .v = f.v};
+  replace_rows(problem, f.v, rows, corrected);
+  const double residual = complete_triplets(problem, f).residual;
+  if (residual <= problem.tolerance) return residual;
+  f = std::move(before);
+  return complete_triplets(problem, f).residual;
 }
 
 /// Turns the triplets of the tall, scaled matrix into those of the user's.
 template <Real Scalar>
-SvdSolution<Scalar> finish_solution(const SvdProblem<Scalar>& problem, MeasuredTriplets<Scalar> f) {
+SvdSolution<Scalar> finish_solution(const SvdProblem<Scalar>& problem, Triplets<Scalar> f,
+                                    double residual) {
   const OperatorInfo& info = problem.a.info();
   if (info.transposed) f.u.swap(f.v);
-  const auto signs = leading_signs(f.u);
-  apply_signs(f.u, signs, problem.threads);
-  apply_signs(f.v, signs, problem.threads);
+  const std::vector<Scalar> signs = leading_signs(panel_of(f.u));
+  apply_signs(panel_of(f.u), signs, problem.threads);
+  apply_signs(panel_of(f.v), signs, problem.threads);
 
-  const double rounding = 32 * std::numeric_limits<Scalar>::epsilon() * f.s[0];
-  const double dropped = (f.s.array() > rounding).select(0, f.s).maxCoeff();
-  f.residual = std::max(f.residual, dropped > 0 ? dropped / f.s[0] : 0);
-  f.s = (f.s.array() > rounding).select(f.s, 0);
-  const SvdReport report{
-      .residual = f.residual,
-      .rank = (f.s.array() > 0).count(),
-      .explained = f.s[0] == 0 ? 1 : std::min(f.s.squaredNorm() / info.squared_norm, 1.0),
-      .products = problem.products};
-  Eigen::VectorX<Scalar> s = (f.s * std::ldexp(1.0, info.exponent)).template cast<Scalar>();
-  if (!s.allFinite()) throw LimitExceeded("the first singular value is too large for its type");
+  SvdReport report{.residual = residual, .products = problem.products, .method = problem.method};
+  Eigen::VectorX<Scalar> s(f.count());
+  double squares = 0;
+  for (Index j = 0; j < f.count(); ++j) {
+    const bool is_zero = f.s[j] <= zero_threshold * std::numeric_limits<Scalar>::epsilon() * f.s[0];
+    if (is_zero && f.s[j] > 0) report.residual = std::max(report.residual, f.s[j] / f.s[0]);
+    s[j] = is_zero ? 0 : static_cast<Scalar>(std::ldexp(f.s[j], info.exponent));
+    if (s[j] > 0) ++report.rank;
+    squares += f.s[j] * f.s[j];
+  }
+  if (f.s[0] > 0) report.explained = std::min(squares / info.squared_norm, 1.0);
+  if (!std::isfinite(s[0]))
+    throw LimitExceeded("the first singular value is too large for its type");
   return {std::move(f.u), std::move(s), std::move(f.v), {}, report};
 }
 
@@ -95,16 +71,24 @@ template <Real Scalar>
 SvdSolution<Scalar> solve_svd(TallOperator<Scalar>& a, Index k, const SvdOptions& options) {
   SvdProblem<Scalar> problem(a, k, options);
   problem.report_progress();
-  const LanczosPlan plan(a.info(), problem.k, problem.threads);
-  auto f = complete_triplets(
-      problem, plan.pays ? find_gram_eigenvectors(problem, plan) : solve_whole_gram(problem));
-  if (!(f.residual <= problem.tolerance)) {
-    throw ConvergenceError("svd reached a residual of " + number_text(f.residual) +
+  std::optional<Components> components = a.components();
+  const bool hidden = !components;
+  Triplets<Scalar> f = find_right_vectors(problem, std::move(components).value_or(Components{}));
+  double residual = 0;
+  if (f.s[0] == 0) {
+    f.u = identity_matrix<Scalar>(a.rows(), problem.k);
+    f.v = identity_matrix<Scalar>(a.cols(), problem.k);
+  } else {
+    if (hidden) zero_unreached_rows(problem, f.v);
+    residual = complete_without_noise(problem, f);
+  }
+  if (!(residual <= problem.tolerance)) {
+    throw ConvergenceError("svd reached a residual of " + number_text(residual) +
                            ", above the tolerance of " + number_text(problem.tolerance));
   }
   const Index total = std::max<Index>(problem.products, 1);
   continue_or_throw(options.progress, {.stage = "svd", .done = total, .total = total});
-  return finish_solution(problem, std::move(f));
+  return finish_solution(problem, std::move(f), residual);
 }
 
 }  // namespace semspace::detail

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <optional>
+#include <span>
 
 #include <semspace/core/types.hpp>
 #include <semspace/kernels/panel.hpp>
+#include <semspace/svd/detail/components.hpp>
+#include <semspace/svd/detail/small_matrix.hpp>
 #include <semspace/svd/detail/workspace.hpp>
 
 namespace semspace::detail {
@@ -18,6 +22,14 @@ struct OperatorInfo {
         cols(std::min(user_rows, user_cols)),
         transposed(user_rows < user_cols),
         entries(user_rows * user_cols) {}
+
+  static OperatorInfo untransposed(Index row_count, Index col_count) {
+    OperatorInfo info(row_count, col_count);
+    info.rows = row_count;
+    info.cols = col_count;
+    info.transposed = false;
+    return info;
+  }
 
   Index rows;
   Index cols;
@@ -38,26 +50,71 @@ inline int scale_exponent(double largest) {
 template <Real Scalar>
 void scale_down(Scalar* values, Index count, int exponent) {
   if (exponent == 0) return;
-  const double scale = std::ldexp(1.0, -exponent);
-  for (Index i = 0; i < count; ++i) values[i] = static_cast<Scalar>(values[i] * scale);
+  const double factor = std::ldexp(1.0, -exponent);
+  for (Index i = 0; i < count; ++i) values[i] = static_cast<Scalar>(values[i] * factor);
 }
 
-/// The solver's view of any input: a matrix A of ordinary scale that is no wider than tall.
-/// It is virtual so that the solver is compiled once for each scalar type.
+/// The Gram matrix G = A'A, which is all that the eigensolvers see. Operators are virtual so that
+/// the solver is compiled once for each scalar type.
 ///
 /// Each call takes up to `max_block` vectors. Short vectors (x, y) are the rows of their panel, as
 /// in the Lanczos basis. Long vectors (u) are the columns of theirs, as in the result.
 template <Real Scalar>
-class TallOperator {
+class GramOperator {
  public:
-  explicit TallOperator(const OperatorInfo& info) : info_(info) {}
-  TallOperator(const TallOperator&) = delete;
-  TallOperator& operator=(const TallOperator&) = delete;
-  virtual ~TallOperator() = default;
+  explicit GramOperator(const OperatorInfo& info) : info_(info) {}
+  GramOperator(const GramOperator&) = delete;
+  GramOperator& operator=(const GramOperator&) = delete;
+  virtual ~GramOperator() = default;
 
   [[nodiscard]] OperatorInfo& info() { return info_; }
   [[nodiscard]] Index rows() const { return info_.rows; }
   [[nodiscard]] Index cols() const { return info_.cols; }
+
+  /// y = G x.
+  virtual void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) = 0;
+
+  /// All of G, if there is a faster way to it than `multiply_gram`.
+  virtual std::optional<SmallMatrix> gram() { return std::nullopt; }
+
+ private:
+  OperatorInfo info_;
+};
+
+/// Some rows of another G and the same columns, at the cost of a product with the whole.
+template <Real Scalar>
+class PrincipalSubmatrix final : public GramOperator<Scalar> {
+ public:
+  PrincipalSubmatrix(GramOperator<Scalar>& whole, std::span<const int> kept)
+      : GramOperator<Scalar>(whole.info()), whole_(whole), kept_(kept) {
+    this->info().cols = std::ssize(kept);
+  }
+
+  void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) override {
+    const Panel<Scalar> both = memory_.panel(2 * x.rows, whole_.cols());
+    const Panel<Scalar> input = both.middle_rows(0, x.rows);
+    const Panel<Scalar> output = both.middle_rows(x.rows, x.rows);
+    set_zero(input);
+    for (Index i = 0; i < x.rows; ++i) {
+      for (Index j = 0; j < x.cols; ++j) input.row(i)[kept_[j]] = x.row(i)[j];
+    }
+    whole_.multiply_gram(input, output);
+    for (Index i = 0; i < x.rows; ++i) {
+      for (Index j = 0; j < x.cols; ++j) y.row(i)[j] = output.row(i)[kept_[j]];
+    }
+  }
+
+ private:
+  GramOperator<Scalar>& whole_;
+  std::span<const int> kept_;
+  Workspace<Scalar> memory_;
+};
+
+/// The solver's view of any input: a matrix A of ordinary scale that is no wider than tall.
+template <Real Scalar>
+class TallOperator : public GramOperator<Scalar> {
+ public:
+  using GramOperator<Scalar>::GramOperator;
 
   /// u = A x.
   virtual void multiply(Panel<const Scalar> x, Panel<Scalar> u) = 0;
@@ -65,18 +122,21 @@ class TallOperator {
   /// y = A' u.
   virtual void multiply_transposed(Panel<const Scalar> u, Panel<Scalar> y) = 0;
 
-  /// y = A' A x.
-  virtual void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) {
-    const Panel<Scalar> u = between_.panel(rows(), x.rows);
+  void multiply_gram(Panel<const Scalar> x, Panel<Scalar> y) override {
+    const Panel<Scalar> u = between_.panel(this->rows(), x.rows);
     multiply(x, u);
     multiply_transposed(u, y);
   }
 
-  /// All of A' A, if there is a faster way to it than `multiply_gram`.
-  virtual std::optional<SmallMatrix> gram() { return std::nullopt; }
+  /// Nothing, if the entries are hidden.
+  virtual std::optional<Components> components() { return std::nullopt; }
+
+  /// The Gram matrix of `part`, whose rows must include all that have an entry in its columns.
+  virtual std::unique_ptr<GramOperator<Scalar>> submatrix(Submatrix part) {
+    return std::make_unique<PrincipalSubmatrix<Scalar>>(*this, part.cols);
+  }
 
  private:
-  OperatorInfo info_;
   Workspace<Scalar> between_;
 };
 

@@ -1,16 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <vector>
 
-#include <Eigen/Core>
-
 #include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/kernels/dispatch.hpp>
-#include <semspace/kernels/pack.hpp>
+#include <semspace/kernels/dot.hpp>
+#include <semspace/kernels/orthogonal_updates.hpp>
 #include <semspace/kernels/panel.hpp>
 #include <semspace/svd/detail/workspace.hpp>
 
@@ -20,103 +19,56 @@
 namespace semspace::detail {
 
 struct Tridiagonal {
-  Eigen::VectorXd diagonal;
-  Eigen::VectorXd beside;  ///< Entry i joins rows i and i + 1.
+  std::vector<double> diagonal;
+  std::vector<double> subdiagonal;  ///< Entry i joins rows i and i + 1.
 };
-
-/// For the rows of `a` in `share`: a -= u w' + w u', then product = a next. One pass does both,
-/// because the matrix outgrows the cache. The vectors are zero from `size` to a whole register.
-inline void update_and_multiply(Panel<double> a, Share share, Index size, const double* u,
-                                const double* w, const double* next, double* product) {
-  dispatch([&]<class Isa>(Isa) {
-    using P = Pack<double, Isa::bytes>;
-    for (Index i = share.begin; i < share.end; i += 2) {
-      double* first = a.row(i);
-      double* second = a.row(i + 1);
-      const double u_first = u[i];
-      const double w_first = w[i];
-      // An odd last row has a finished one below it, which must stay as it is.
-      const double u_second = i + 1 < size ? u[i + 1] : 0;
-      const double w_second = i + 1 < size ? w[i + 1] : 0;
-      P sum_first{};
-      P sum_second{};
-      for (Index j = 0; j < size; j += P::size) {
-        const P us = P::load(u + j);
-        const P ws = P::load(w + j);
-        const P nexts = P::load(next + j);
-        const P top{P::load(first + j).lanes - ws.lanes * u_first - us.lanes * w_first};
-        const P bottom{P::load(second + j).lanes - ws.lanes * u_second - us.lanes * w_second};
-        top.store(first + j);
-        bottom.store(second + j);
-        sum_first.lanes += top.lanes * nexts.lanes;
-        sum_second.lanes += bottom.lanes * nexts.lanes;
-      }
-      product[i] = sum_first.sum();
-      if (i + 1 < size) product[i + 1] = sum_second.sum();
-    }
-  });
-}
 
 /// Reduces the symmetric `a` by reflections I - u u', from its last row up. Each u is left in the
 /// row that it cleared, before the diagonal. Rows must be padded with zeros to `max_block`.
 inline Tridiagonal tridiagonalize(Panel<double> a, int threads) {
   const Index n = a.rows;
-  Tridiagonal result{Eigen::VectorXd(n), Eigen::VectorXd::Zero(n)};
+  Tridiagonal result{std::vector<double>(n), std::vector<double>(n)};
   Workspace<double> memory;
   const Panel<double> vectors = memory.panel(4, round_up(n, max_block));
   set_zero(vectors);
-  auto all = as_eigen(vectors);
-  auto u = all.row(0);
-  auto w = all.row(1);
-  auto next = all.row(2);
-  auto product = all.row(3);
+  double* const u = vectors.row(0);
+  double* const w = vectors.row(1);
+  double* const next = vectors.row(2);
+  double* const product = vectors.row(3);
 
   for (Index i = n - 1; i >= 0; --i) {
-    // The update by the last u and w is still owed to rows 0 to i.
-    Eigen::Map<Eigen::RowVectorXd> row(a.row(i), i + 1);
-    row -= u[i] * w.head(i + 1) + w[i] * u.head(i + 1);
+    // The update by the last u and w has yet to be applied to rows 0 to i.
+    double* const row = a.row(i);
+    add_scaled(w, -u[i], row, i + 1);
+    add_scaled(u, -w[i], row, i + 1);
     result.diagonal[i] = row[i];
     if (i == 0) break;
 
-    auto reflector = row.head(i);
-    const double length = std::copysign(reflector.norm(), row[i - 1]);
-    result.beside[i - 1] = -length;
+    const double length = std::copysign(std::sqrt(dot_of(row, row, i)), row[i - 1]);
+    result.subdiagonal[i - 1] = -length;
     row[i - 1] += length;
     const double half_square = length * row[i - 1];
-    reflector *= half_square > std::numeric_limits<double>::min() ? 1 / std::sqrt(half_square) : 0;
-    next.head(i) = reflector;
+    const bool reflects = half_square > std::numeric_limits<double>::min();
+    scale(row, i, reflects ? 1 / std::sqrt(half_square) : 0);
+    std::copy_n(row, i, next);
     next[i] = 0;
 
     const auto update = [&](Share share) {
-      update_and_multiply(a, share, i, u.data(), w.data(), next.data(), product.data());
+      update_and_multiply(a, share.begin, share.end, i, u, w, next, product);
     };
     parallel_shares(i, threads_for(i * i / 2, threads), update, 8);
-    u.head(i + 1) = next.head(i + 1);
-    w.head(i) = product.head(i) - product.head(i).dot(reflector) / 2 * reflector;
+    std::copy_n(next, i + 1, u);
+    std::copy_n(product, i, w);
+    add_scaled(row, -dot_of(product, row, i) / 2, w, i);
     w[i] = 0;
   }
   return result;
 }
 
-/// The plane rotations that make a tridiagonal matrix diagonal, in the order they were applied.
-struct Rotations {
-  struct Angle {
-    double cosine;
-    double sine;
-  };
-  /// Turns rows (first, first + 1), then the next pair, up to (last - 1, last).
-  struct Sweep {
-    Index first;
-    Index last;
-  };
-  std::vector<Angle> angles;
-  std::vector<Sweep> sweeps;
-};
-
 /// One implicit QR step with Wilkinson's shift, which chases a bulge from `first` to `last`.
 inline void chase_bulge(Tridiagonal& t, Index first, Index last, Rotations& rotations) {
   double* d = t.diagonal.data();
-  double* e = t.beside.data();
+  double* e = t.subdiagonal.data();
   const double half_gap = (d[last - 1] - d[last]) / 2;
   const double square = e[last - 1] * e[last - 1];
   const double root = std::copysign(std::sqrt(half_gap * half_gap + square), half_gap);
@@ -142,10 +94,13 @@ inline void chase_bulge(Tridiagonal& t, Index first, Index last, Rotations& rota
 
 /// Leaves the eigenvalues on `t.diagonal`, in no order.
 inline Rotations diagonalize(Tridiagonal& t) {
-  const Index n = t.diagonal.size();
-  const double negligible = std::numeric_limits<double>::epsilon() *
-                            (t.diagonal.cwiseAbs() + t.beside.cwiseAbs()).maxCoeff();
-  const auto joined = [&](Index i) { return std::abs(t.beside[i - 1]) > negligible; };
+  const Index n = std::ssize(t.diagonal);
+  double norm = 0;
+  for (Index i = 0; i < n; ++i) {
+    norm = std::max(norm, std::abs(t.diagonal[i]) + std::abs(t.subdiagonal[i]));
+  }
+  const double negligible = std::numeric_limits<double>::epsilon() * norm;
+  const auto joined = [&](Index i) { return std::abs(t.subdiagonal[i - 1]) > negligible; };
   Rotations rotations;
   rotations.angles.reserve(n * n + n * n / 4);
   for (Index last = n - 1; last > 0; --last) {

@@ -14,6 +14,7 @@
 #include <semspace/kernels/panel.hpp>
 #include <semspace/kernels/panel_product.hpp>
 #include <semspace/kernels/panel_transpose.hpp>
+#include <semspace/svd/detail/small_matrix.hpp>
 #include <semspace/svd/detail/workspace.hpp>
 
 // Threaded algebra on a few long vectors. Threads share out the components, never the vectors, so
@@ -32,10 +33,13 @@ SmallMatrix sum_over_shares(Index rows, Index cols, Index length, int threads, c
   const int parts = threads_for_product(rows * (cols + 4) * length, threads);
   std::vector<SmallMatrix> sums(parts);
   const auto add_share = [&](Share share) {
-    add(share, panel_of(sums[share.part].setZero(rows, cols)));
+    sums[share.part] = zero_matrix(rows, cols);
+    add(share, panel_of(sums[share.part]));
   };
   parallel_shares(length, parts, add_share, max_block);
-  for (int part = 1; part < parts; ++part) sums.front() += sums[part];
+  for (int part = 1; part < parts; ++part) {
+    add_scaled(sums[part].data(), 1, sums.front().data(), rows * cols);
+  }
   return std::move(sums.front());
 }
 
@@ -65,7 +69,12 @@ struct RowVectors {
   }
 
   [[nodiscard]] Index count() const { return padded.rows; }
-  [[nodiscard]] Panel<Scalar> panel() const { return padded.middle_cols(0, length); }
+  [[nodiscard]] Scalar* operator[](Index i) const { return padded.row(i); }
+
+  /// The vectors from `first` on, without their padding.
+  [[nodiscard]] Panel<Scalar> panel(Index first = 0) const {
+    return padded.middle_rows(first, count() - first).middle_cols(0, length);
+  }
 
   [[nodiscard]] RowVectors range(Index first, Index size) const {
     return {padded.middle_rows(first, size), length, threads};
@@ -89,7 +98,10 @@ struct RowVectors {
   SmallMatrix project_out(const RowVectors& basis) const {
     if (basis.count() == 0) return SmallMatrix(0, count());
     SmallMatrix components = basis.dots(*this);
-    const DenseValues<Scalar> weights = -components.transpose().template cast<Scalar>();
+    DenseValues<Scalar> weights(count(), basis.count());
+    for (Index i = 0; i < basis.count(); ++i) {
+      for (Index j = 0; j < count(); ++j) weights(j, i) = static_cast<Scalar>(-components(i, j));
+    }
     for_shares(basis.count() * (count() + 4), [&](Share share) {
       add_product(panel_of(weights), basis.part(share), part(share));
     });
@@ -97,14 +109,15 @@ struct RowVectors {
   }
 
   /// Replaces the first vectors by the combinations of all that the rows of `weights` give.
-  void combine(const SmallMatrix& weights) const {
-    const DenseValues<Scalar>& rounded = weights.template cast<Scalar>();
-    for_shares(weights.size(), [&](Share share) {
+  void combine(Panel<const double> weights) const {
+    DenseValues<Scalar> rounded(weights.rows, weights.cols);
+    copy_panel(weights, panel_of(rounded));
+    for_shares(rounded.size(), [&](Share share) {
       constexpr Index piece = 384;
       Workspace<Scalar> scratch;
       for (Index at = share.begin; at < share.end; at += piece) {
         const Panel<Scalar> old = padded.middle_cols(at, std::min(piece, share.end - at));
-        const Panel<Scalar> combined = scratch.panel(weights.rows(), old.cols);
+        const Panel<Scalar> combined = scratch.panel(weights.rows, old.cols);
         set_zero(combined);
         add_product(panel_of(rounded), old, combined);
         copy_panel(combined, old);
@@ -135,7 +148,11 @@ struct ColumnVectors {
       : columns(panel_of(matrix)), length(matrix.rows()), threads(thread_limit) {}
 
   [[nodiscard]] Index count() const { return columns.cols; }
-  [[nodiscard]] Panel<Scalar> panel() const { return columns; }
+
+  /// The vectors from `first` on.
+  [[nodiscard]] Panel<Scalar> panel(Index first = 0) const {
+    return columns.middle_cols(first, count() - first);
+  }
 
   [[nodiscard]] SmallMatrix gram() const {
     const auto add_lower_half = [&](Share share, Panel<double> sum) {
@@ -150,23 +167,25 @@ struct ColumnVectors {
         }
       });
     };
-    return sum_over_shares(count(), count(), length, threads, add_lower_half)
-        .template selfadjointView<Eigen::Lower>();
+    SmallMatrix sum = sum_over_shares(count(), count(), length, threads, add_lower_half);
+    mirror_lower_half(panel_of(sum));
+    return sum;
   }
 
   /// Replaces the vectors by the combinations that the rows of the square `weights` give.
-  void combine(const SmallMatrix& weights) const {
-    DenseValues<Scalar> right = DenseValues<Scalar>::Zero(count(), round_up(count(), max_block));
-    right.leftCols(count()) = weights.transpose().template cast<Scalar>();
-    parallel_shares(length, threads_for_product(weights.size() * length, threads),
-                    [&](Share share) {
-                      for_pieces(share, 128, [&](Panel<Scalar> rows, Workspace<Scalar>& scratch) {
-                        const Panel<Scalar> combined = scratch.panel(rows.rows, right.cols());
-                        set_zero(combined);
-                        add_product(rows, panel_of(right), combined);
-                        copy_panel(combined.middle_cols(0, count()), rows);
-                      });
-                    });
+  void combine(Panel<const double> weights) const {
+    DenseValues<Scalar> right = zero_matrix<Scalar>(count(), round_up(count(), max_block));
+    for (Index i = 0; i < count(); ++i) {
+      for (Index j = 0; j < count(); ++j) right(j, i) = static_cast<Scalar>(weights.row(i)[j]);
+    }
+    parallel_shares(length, threads_for_product(right.size() * length, threads), [&](Share share) {
+      for_pieces(share, 128, [&](Panel<Scalar> rows, Workspace<Scalar>& scratch) {
+        const Panel<Scalar> combined = scratch.panel(rows.rows, right.cols());
+        set_zero(combined);
+        add_product(rows, panel_of(right), combined);
+        copy_panel(combined.middle_cols(0, count()), rows);
+      });
+    });
   }
 
  private:

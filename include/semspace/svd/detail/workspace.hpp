@@ -2,28 +2,26 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <type_traits>
 
 #include <Eigen/Core>
 
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/aligned_buffer.hpp>
 #include <semspace/kernels/panel.hpp>
-#include <semspace/matrix/storage.hpp>
+
+// Scratch panels, and the few element-wise steps of the solver. It uses these in place of Eigen
+// expressions, each new kind of which adds to the compile time of every program that calls `svd`.
 
 namespace semspace::detail {
 
 /// The most vectors that meet the matrix at once: one cache line of floats.
 inline constexpr Index max_block = 16;
 
-/// Matrices whose size depends on k alone. They are double whatever the input is.
-using SmallMatrix = DenseValues<double>;
-
 constexpr Index round_up(Index size, Index multiple) {
   return (size + multiple - 1) / multiple * multiple;
 }
 
-/// Uninitialised scratch memory that begins on a cache line, and keeps its capacity.
+/// Uninitialised scratch memory that keeps its capacity.
 template <Real T>
 class Workspace {
  public:
@@ -31,15 +29,13 @@ class Workspace {
   Panel<T> panel(Index rows, Index cols) { return panel(rows, cols, cols); }
 
   Panel<T> panel(Index rows, Index cols, Index stride) {
-    constexpr std::size_t line = 64;
-    const Index size = rows * stride + static_cast<Index>(line / sizeof(T));
-    if (memory_.size() < size) memory_ = uninitialized_values<T>(1, size);
-    const std::size_t skip = -reinterpret_cast<std::uintptr_t>(memory_.data()) % line;
-    return {memory_.data() + skip / sizeof(T), rows, cols, stride};
+    const auto size = static_cast<std::size_t>(rows * stride);
+    if (memory_.size() < size) memory_ = AlignedBuffer<T>(size);
+    return {memory_.data(), rows, cols, stride};
   }
 
  private:
-  DenseValues<T> memory_;
+  AlignedBuffer<T> memory_;
 };
 
 template <Real T>
@@ -51,18 +47,38 @@ void set_zero(Panel<T> panel) {
   }
 }
 
-template <Real T>
-void copy_panel(ConstPanel<T> from, Panel<T> to) {
+/// Converts between float and double if need be.
+template <class From, Real To>
+void copy_panel(Panel<From> from, Panel<To> to) {
   for (Index i = 0; i < from.rows; ++i) std::copy_n(from.row(i), from.cols, to.row(i));
 }
 
-/// Lets Eigen work on a panel.
-template <class T>
-auto as_eigen(Panel<T> panel) {
-  using Values = DenseValues<std::remove_const_t<T>>;
-  using Map = Eigen::Map<std::conditional_t<std::is_const_v<T>, const Values, Values>, 0,
-                         Eigen::OuterStride<>>;
-  return Map(panel.data, panel.rows, panel.cols, Eigen::OuterStride<>(panel.stride));
+template <Real T>
+Eigen::Map<Eigen::VectorX<T>> as_vector(T* values, Index size) {
+  return {values, size};
+}
+
+template <Real T>
+Eigen::Map<const Eigen::VectorX<T>> as_vector(const T* values, Index size) {
+  return {values, size};
+}
+
+/// y += factor x.
+template <Real T>
+void add_scaled(const T* x, double factor, T* y, Index size) {
+  as_vector(y, size) += static_cast<T>(factor) * as_vector(x, size);
+}
+
+template <Real T>
+void scale(T* x, Index size, double factor) {
+  as_vector(x, size) *= static_cast<T>(factor);
+}
+
+/// 0 if there are no values, and NaN if one is.
+template <Real T>
+double largest_magnitude(const T* values, Index size) {
+  return size == 0 ? 0
+                   : as_vector(values, size).cwiseAbs().template maxCoeff<Eigen::PropagateNaN>();
 }
 
 }  // namespace semspace::detail

@@ -23,7 +23,7 @@ class PartialSums {
 
   [[nodiscard]] Index next_run() { return 1 + random_.below(512); }
 
-  [[gnu::noinline]] void set_aside(std::span<const int> cols) {
+  void set_aside(std::span<const int> cols) {
     for (const int col : cols) {
       T* const sum = sums_ + col * width_;
       cols_.push_back(col);
@@ -33,7 +33,7 @@ class PartialSums {
   }
 
   /// Call it once, at the end.
-  [[gnu::noinline]] void add_back() const {
+  void add_back() const {
     const T* part = aside_.data();
     for (const int col : cols_) {
       for (T& sum : std::span(sums_ + col * width_, width_)) sum += *part++;
