@@ -46,8 +46,7 @@ class LabelIndex {
     std::int32_t position = 0;
     for_each_hashed(this->labels(), [&](const Label& label, std::uint32_t hash) {
       Slot& slot = table_->slots[table_->slot_of(label, hash)];
-      if (slot.taken())
-        throw InvalidArgument("the label \"" + label_text(label) + "\" is repeated");
+      if (slot.taken()) throw_repeated(label);
       slot = {hash, position++};
     });
   }
@@ -246,9 +245,16 @@ class LabelIndex {
   }
 
   static void require_within_limit(Index count) {
-    if (count <= max_size) return;
+    if (count > max_size) throw_too_many(count);
+  }
+
+  [[noreturn]] static void throw_too_many(Index count) {
     throw LimitExceeded("an index holds at most " + detail::number_text(max_size) +
                         " labels, not " + detail::number_text(count));
+  }
+
+  [[noreturn]] static void throw_repeated(const Label& label) {
+    throw InvalidArgument("the label \"" + label_text(label) + "\" is repeated");
   }
 
   [[noreturn]] void throw_out_of_range(Index position) const {
@@ -281,7 +287,7 @@ class LabelIndex {
     if (!detail::is_sole_owner(table_)) {
       auto own = std::make_shared<Table>();
       own->reserve_labels(std::max(count, size()));
-      own->labels.assign(begin(), end());
+      for (const Label& label : labels()) own->labels.push_back(label);
       if (table_) own->slots = table_->slots;
       table_ = std::move(own);
     }

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <utility>
-#include <vector>
 
 #include <Eigen/Core>
 
@@ -24,34 +23,32 @@ namespace detail {
 
 /// The norms, with 1 for a line of zeros so that they can be divided by.
 template <Lines lines, Sparse M>
-std::vector<ScaledNorm> divisors_of(const M& a, int threads) {
-  std::vector<ScaledNorm> norms = scaled_norms<lines>(a.values(), threads);
-  for (ScaledNorm& line : norms) {
-    if (!std::isfinite(line.norm)) require_finite_entries(a, "normalise");
-    if (line.norm == 0) line.norm = 1;
+ScaledNorms divisors_of(const M& a, int threads) {
+  ScaledNorms divisors = scaled_norms<lines>(a.values(), threads);
+  for (double& norm : divisors.norms) {
+    if (!std::isfinite(norm)) require_finite_entries(a, "normalise");
+    if (norm == 0) norm = 1;
   }
-  return norms;
+  return divisors;
 }
 
 template <Lines lines, Sparse M>
 M normalize_lines(const M& a, int threads) {
-  const std::vector<ScaledNorm> norms = divisors_of<lines>(a, threads);
+  const ScaledNorms divisors = divisors_of<lines>(a, threads);
   const auto divide = [&](Index row, Index col, double value) {
-    const auto [scale, norm] = norms[lines == Lines::rows ? row : col];
-    return value * scale / norm;
+    const Index line = lines == Lines::rows ? row : col;
+    return value * divisors.scale(line) / divisors.norms[line];
   };
   return {a.row_labels(), a.col_labels(), map_entries<ScalarOf<M>>(a.values(), divide, threads)};
 }
 
 /// 1 / sqrt(norm) for each line, which a double holds whatever the norm.
 template <Lines lines, Sparse M>
-std::vector<double> inverse_root_norms(const M& a, int threads) {
-  std::vector<double> factors;
-  factors.reserve(lines == Lines::rows ? a.rows() : a.cols());
-  for (const auto [scale, norm] : divisors_of<lines>(a, threads)) {
-    factors.push_back(std::sqrt(scale) / std::sqrt(norm));
-  }
-  return factors;
+Eigen::VectorXd inverse_root_norms(const M& a, int threads) {
+  auto [factors, scales] = divisors_of<lines>(a, threads);
+  factors = factors.cwiseSqrt().cwiseInverse();
+  for (Index line = 0; const double scale : scales) factors[line++] *= std::sqrt(scale);
+  return std::move(factors);
 }
 
 }  // namespace detail
@@ -75,8 +72,8 @@ SparseMatrix<RowLabel, ColLabel, Scalar> normalize_cols(
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
 SparseMatrix<RowLabel, ColLabel, Scalar> normalize_all(
     const SparseMatrix<RowLabel, ColLabel, Scalar>& a, int threads = 0) {
-  const std::vector<double> rows = detail::inverse_root_norms<detail::Lines::rows>(a, threads);
-  const std::vector<double> cols = detail::inverse_root_norms<detail::Lines::cols>(a, threads);
+  const Eigen::VectorXd rows = detail::inverse_root_norms<detail::Lines::rows>(a, threads);
+  const Eigen::VectorXd cols = detail::inverse_root_norms<detail::Lines::cols>(a, threads);
   const auto scale = [&](Index i, Index j, double value) { return value * rows[i] * cols[j]; };
   return {a.row_labels(), a.col_labels(), detail::map_entries<Scalar>(a.values(), scale, threads)};
 }

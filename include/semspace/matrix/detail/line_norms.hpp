@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include <Eigen/Core>
@@ -16,44 +17,45 @@
 
 namespace semspace::detail {
 
-/// The norm of a line once it is multiplied by `scale`, a power of two that keeps its squares from
+/// The norm of each line once it is multiplied by a power of two that keeps its squares from
 /// underflow and overflow. The true norm may be subnormal, or too large for a double.
-struct ScaledNorm {
-  double scale = 1;
-  double norm = 0;
+struct ScaledNorms {
+  Eigen::VectorXd norms;
+  std::vector<double> scales;  ///< Empty if all are 1, as is usual.
+
+  [[nodiscard]] double scale(Index line) const { return scales.empty() ? 1 : scales[line]; }
 };
 
 /// A norm is not finite only if an entry is not.
 template <Lines lines, Real Scalar>
-std::vector<ScaledNorm> scaled_norms(const SparseValues<Scalar>& a, int threads) {
+ScaledNorms scaled_norms(const SparseValues<Scalar>& a, int threads) {
   Eigen::VectorXd squares = line_sums<lines>(a, threads, [](Index, Index, double value) {
     // Only a line of zeros may sum to 0.
     return std::max(value * value, value == 0 ? 0 : std::numeric_limits<double>::min());
   });
-  std::vector<ScaledNorm> norms(static_cast<std::size_t>(squares.size()));
-  bool any_scaled = false;
+  std::vector<double> scales;
   for (Index line = 0; line < squares.size(); ++line) {
     if (squares[line] == 0 || (squares[line] > 1e-280 && squares[line] < 1e280)) continue;
-    norms[line].scale = squares[line] < 1 ? 0x1p600 : 0x1p-600;
-    any_scaled = true;
+    if (scales.empty()) scales.assign(static_cast<std::size_t>(squares.size()), 1);
+    scales[line] = squares[line] < 1 ? 0x1p600 : 0x1p-600;
+    squares[line] = 0;
   }
-  if (any_scaled) {
-    squares = line_sums<lines>(a, threads, [&](Index line, Index, double value) {
-      const double scaled = value * norms[line].scale;
-      return scaled * scaled;
-    });
+  for (Index row = 0; !scales.empty() && row < a.rows(); ++row) {
+    for (typename SparseValues<Scalar>::InnerIterator entry(a, row); entry; ++entry) {
+      const Index line = lines == Lines::rows ? row : entry.col();
+      const double scaled = entry.value() * scales[line];
+      if (scales[line] != 1) squares[line] += scaled * scaled;
+    }
   }
-  for (Index line = 0; line < squares.size(); ++line) norms[line].norm = std::sqrt(squares[line]);
-  return norms;
+  squares = squares.cwiseSqrt();
+  return {std::move(squares), std::move(scales)};
 }
 
 template <Lines lines, Real Scalar>
 Eigen::VectorXd norms_of(const SparseValues<Scalar>& a, int threads) {
-  Eigen::VectorXd norms(lines == Lines::rows ? a.rows() : a.cols());
-  for (Index line = 0; const auto [scale, norm] : scaled_norms<lines>(a, threads)) {
-    norms[line++] = norm / scale;
-  }
-  return norms;
+  auto [norms, scales] = scaled_norms<lines>(a, threads);
+  for (Index line = 0; const double scale : scales) norms[line++] /= scale;
+  return std::move(norms);  // a structured binding is not moved implicitly
 }
 
 struct LineNorms {
