@@ -89,19 +89,6 @@ ProductView<Label, Label, Scalar> cosine_similarity(const DenseMatrix<Label, Axi
           std::make_shared<const detail::CosineRule>(std::move(rule))};
 }
 
-namespace detail {
-
-template <Real Scalar>
-inline constexpr double factor_noise = 0;
-
-template <LabelType Label, Real Scalar>
-auto cosine_view(const DenseMatrix<Label, Axis, Scalar>& vectors, const Eigen::VectorXd& scales,
-                 double /*noise*/, const CosineOptions& options) {
-  return cosine_similarity(vectors, scales, options);
-}
-
-}  // namespace detail
-
 /// The cosines between the rows of U S. A row that no axis touches has cosine 0 with every
 /// row. Making the view takes O(rows x k).
 template <LabelType RowLabel, LabelType ColLabel, Real Scalar>
