@@ -86,13 +86,16 @@ BENCHMARK(vectors)->Iterations(1)->Apply(long_job);
 
 void keyword_index(benchmark::State& state) {
   const auto texts = documents(state.range(0));
-  repeat(state, [&] { return ss::keyword_index(texts); });
+  const ss::KeywordOptions options{.weighting = ss::TermWeighting::tf_idf};
+  repeat(state, [&] { return ss::keyword_index(texts, options); });
 }
 BENCHMARK(keyword_index)->Arg(100)->Arg(50'000)->Apply(long_job);
 
 void lsa_index(benchmark::State& state) {
   const auto texts = documents(state.range(0));
-  repeat(state, [&] { return ss::lsa_index(texts, {.weighting = ss::TermWeighting::tf_idf}); });
+  const ss::LsaOptions options{
+      .dimensions = 100, .weighting = ss::TermWeighting::tf_idf, .keyword_weight = 0};
+  repeat(state, [&] { return ss::lsa_index(texts, options); });
 }
 BENCHMARK(lsa_index)->Arg(500)->Arg(50'000)->Apply(long_job);
 

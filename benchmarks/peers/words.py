@@ -1,6 +1,6 @@
 """Word vectors and document indexes beside gensim and scikit-learn, on the text in SEMSPACE_CORPUS.
 
-Name "indexes" or "vectors" to run only that.
+Name "indexes", "vectors" or "xapian" to run only that.
 """
 
 import itertools
@@ -56,6 +56,16 @@ def indexes():
     row("The same of 50,000", "lsa_index/50000", lambda: lsa_index(50_000))
 
 
+def xapian():
+    runs = harness.ours("xapian", repeats=1)
+    ours, peers = runs["keyword_index"], (runs["xapian_in_memory"], runs["xapian_on_disk"])
+    harness.table("words-xapian", "BM25", "semspace", "Xapian in memory", "On disk", "Ratio")
+    work = {f"query_{n}_s": f"Top 10 for a {n}-word query" for n in (1, 3, 20)}
+    for key, name in {"build_s": "Building the index", **work}.items():
+        times = (harness.duration(run[key]) for run in (ours, *peers))
+        harness.print_row(name, *times, harness.ratio(min(run[key] for run in peers) / ours[key]))
+
+
 def agreement(words, name):
     """Spearman's correlation on the pairs that are known."""
     given, cosines = [], []
@@ -95,6 +105,6 @@ def vectors():
     )
 
 
-for part in (vectors, indexes):
+for part in (vectors, indexes, xapian):
     if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
         part()

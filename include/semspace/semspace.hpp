@@ -121,10 +121,14 @@
 #include <semspace/text/keyword_index.hpp>
 #include <semspace/text/lsa.hpp>
 #include <semspace/text/paragraphs.hpp>
+#include <semspace/text/phrases.hpp>
 #include <semspace/text/ppmi.hpp>
 #include <semspace/text/questions.hpp>
 #include <semspace/text/read_corpus.hpp>
+#include <semspace/text/simple_tokenizer.hpp>
+#include <semspace/text/stop_words.hpp>
 #include <semspace/text/term_weights.hpp>
+#include <semspace/text/text_encoder.hpp>
 #include <semspace/text/tokenizer.hpp>
 #include <semspace/text/vocabulary.hpp>
 #include <semspace/text/word_vectors.hpp>

@@ -72,6 +72,13 @@ TEST_CASE("A folder's files are documents") {
   const auto documents = ss::read_documents(folder / "");
   CHECK(Shelf(documents.begin(), documents.end()) ==
         Shelf{{"a.txt", ""}, {"old/b.txt", "one\ntwo"}});
+
+  std::ofstream(folder / "photo.png") << "PNG" << '\0';
+  CHECK_THROWS_WITH(ss::read_documents(folder / ""), mentions("photo.png"));
+  std::string skipped;
+  CHECK(ss::read_documents(folder / "", [&](const auto& error) { skipped += error.what(); }) ==
+        documents);
+  CHECK_THAT(skipped, mentions("photo.png"));
 }
 
 TEST_CASE("Tf-idf follows its formula") {
@@ -93,10 +100,20 @@ TEST_CASE("Log-entropy follows its formula, and gives an evenly spread term no w
   CHECK(ss::log_entropy(ss::document_counts(Shelf{{"only", "word"}}))("only", "word") == 1);
 }
 
+TEST_CASE("BM25 weights follow their formula") {
+  const auto counts = ss::document_counts(pet_shelf());
+  const auto weighted = ss::fit_term_weights(counts, ss::TermWeighting::bm25).apply(counts);
+  const double cat = std::log(1 + 2.5 / 1.5) * 2 / (2 + 0.3 + 0.9 * 1.5);
+  const double dog = std::log(1 + 1.5 / 2.5) * 1 / (1 + 0.3 + 0.9 * 1.5);
+  CHECK(weighted("a", "cat") / weighted("a", "dog") == Approx(cat / dog));
+  CHECK(weighted.row("a").values().norm() == Approx(1));
+}
+
 TEST_CASE("New counts and new texts get the weights that were learned") {
   const auto counts = ss::document_counts(pet_shelf());
   const auto weights = ss::fit_term_weights(
-      counts, GENERATE(ss::TermWeighting::tf_idf, ss::TermWeighting::log_entropy));
+      counts,
+      GENERATE(ss::TermWeighting::tf_idf, ss::TermWeighting::log_entropy, ss::TermWeighting::bm25));
   const Eigen::VectorXd expected = weights.apply(counts).row("a").values();
   const std::string again = "dog emu cat the emu emu the cat";
   CHECK(
@@ -107,8 +124,8 @@ TEST_CASE("New counts and new texts get the weights that were learned") {
   CHECK(text.unknown_words == 3);
 }
 
-TEST_CASE("Keyword search ranks the documents that share a word by cosine") {
-  const auto index = ss::keyword_index(pet_shelf(), {}, ss::ProseTokenizer{});
+TEST_CASE("With tf-idf, keyword search ranks the documents that share a word by cosine") {
+  const auto index = ss::keyword_index(pet_shelf(), {.weighting = ss::TermWeighting::tf_idf});
   const auto weighted = ss::tf_idf(ss::document_counts(pet_shelf()));
   const auto ranking = index.search("The dog, the EMU!");
   REQUIRE(labels_of(ranking) == std::vector<std::string>{"b", "c", "a"});
@@ -130,7 +147,7 @@ TEST_CASE("Keyword search over many documents is a product with the postings") {
     for (int word = 0; word < 4; ++word) text += " w" + std::to_string(random.below(30));
     documents.emplace_back(i, text);
   }
-  const auto index = ss::keyword_index(documents);
+  const auto index = ss::keyword_index(documents, {.weighting = ss::TermWeighting::tf_idf});
   for (const std::string query : {"rare", "w1 w2 w2 rare", "unknown"}) {
     const Eigen::VectorXd cosines =
         index.postings().values().transpose() * Eigen::VectorXd(index.weigh(query).weights);

@@ -12,6 +12,7 @@
 #include <semspace/text/read_corpus.hpp>
 #include <semspace/text/word_vectors.hpp>
 
+#include "support/files.hpp"
 #include "support/test.hpp"
 #include "text/oracle.hpp"
 
@@ -80,6 +81,21 @@ TEST_CASE("A word without neighbours is near no other") {
   const std::string text = as_lines(random_sentences(3000, 10, GENERATE(20, 600))) + "alone";
   const auto words = ss::word_vectors(ss::make_corpus({text}), {.dimensions = 30, .min_count = 1});
   CHECK(words.vector("alone").isZero(0));
+}
+
+TEST_CASE("Words that meet only each other are near their partners or nothing") {
+  std::string text = file_bytes(project_file("data/corpus.txt"));
+  for (int i = 0; i < 200; ++i) {
+    const std::string pair = "left" + std::to_string(i) + " right" + std::to_string(i) + '\n';
+    for (int times = 0; times < 2 + i % 5; ++times) text += pair;
+  }
+  const auto words = ss::word_vectors(ss::make_corpus({text}, ss::ProseTokenizer{}),
+                                      {.dimensions = GENERATE(5, 40, 150)});
+  for (int i = 0; i < 200; ++i) {
+    for (const auto& [word, cosine] : words.nearest("left" + std::to_string(i), 2)) {
+      REQUIRE((word == "right" + std::to_string(i) || cosine == 0));
+    }
+  }
 }
 
 TEST_CASE("Word vectors name what they cannot work with") {

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from scipy.stats import spearmanr
+from gensim.models.phrases import Phrases
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
@@ -59,25 +59,16 @@ def log_entropy(counts):
 
 def counting(inputs):
     path, lines = inputs.file("text.txt"), inputs.lines("text.txt")
-    sentences = [line.split() for line in lines]
-
-    def each_line(split):
-        for line in lines:
-            split(line)
 
     def ranked(tokens):
         return Counter(tokens).most_common()
 
-    yield "`tokenize` each line", "Python", lambda: each_line(str.split)
-    yield "The same as prose", "Python", lambda: each_line(lambda x: WORD.findall(x.casefold()))
     yield "`build_vocabulary` of a file", "Python", lambda: ranked(path.read_text().split())
     yield "Of prose", "Python", lambda: ranked(WORD.findall(path.read_text().casefold()))
-    whole = path.read_text()
-    yield "Of a stream", "Python", lambda: ranked(whole.split())
-    yield "Of texts", "Python", lambda: ranked(chain.from_iterable(map(str.split, lines)))
-    yield "Of token lists", "Python", lambda: ranked(chain.from_iterable(sentences))
-    for name in ("`cooccurrence`", "The same over a given vocabulary"):
-        yield name, "SciPy", lambda: cooccurrence(path, [1.0] * WINDOW)
+    yield "`cooccurrence`", "SciPy", lambda: cooccurrence(path, [1.0] * WINDOW)
+    yield "`find_phrases`", "gensim", lambda: Phrases(
+        map(str.split, lines), min_count=5, threshold=0.5, scoring="npmi"
+    ).export_phrases()
     counter = CountVectorizer(analyzer=str.split)
     yield "`document_counts`", "scikit-learn", lambda: counter.fit_transform(lines)
     folder = inputs.file("documents")
@@ -96,23 +87,17 @@ def indexes(inputs):
         terms = weigh.transform(query)
         return terms.data.astype(np.float32) @ axes[terms.indices]
 
-    yield "`KeywordIndex::weigh`", "scikit-learn", lambda: weigh.transform(query)
     yield "`KeywordIndex::search`", "scikit-learn", lambda: top(
         (weigh.transform(query) @ postings).toarray()[0]
     )
-    yield "`LsaIndex::fold`", "scikit-learn", fold
-    yield "`LsaIndex::search`", "scikit-learn", lambda: top(documents @ fold())
-    yield "`LsaIndex::top_terms`", "NumPy", lambda: top(np.abs(axes[:, 1]))
+    yield "The same as pure LSA", "scikit-learn", lambda: top(documents @ fold())
 
 
 def weighting(inputs):
     pairs, counts = inputs.sparse("pair-counts"), inputs.sparse("document-counts")
-    fitted = TfidfTransformer().fit(counts)
     yield "`ppmi`", "SciPy", lambda: ppmi(pairs)
     yield "`tf_idf`", "scikit-learn", lambda: TfidfTransformer().fit_transform(counts)
     yield "`log_entropy`", "SciPy", lambda: log_entropy(counts)
-    yield "`fit_term_weights`", "scikit-learn", lambda: TfidfTransformer().fit(counts)
-    yield "`TermWeights::apply`", "scikit-learn", lambda: fitted.transform(counts)
 
     def word_vectors():
         harmonic = 1 / np.arange(1, WINDOW + 1)
@@ -124,16 +109,12 @@ def weighting(inputs):
 
     unit = normalize(inputs.dense("word-vectors"))
     a, b, c, d = ((np.arange(500) + i) % len(unit) for i in range(4))
-    ratings = np.arange(500) % 10
 
     def accuracy():
         scores = (unit[b] - unit[a] + unit[c]) @ unit.T
         np.put_along_axis(scores, np.column_stack([a, b, c]), -np.inf, 1)
         return np.mean(scores.argmax(1) == d)
 
-    yield "`evaluate_word_pairs`, 500", "SciPy", lambda: spearmanr(
-        ratings, np.einsum("ij,ij->i", unit[a], unit[b])
-    )
     yield "`evaluate_analogies`, 500", "NumPy", accuracy
 
 

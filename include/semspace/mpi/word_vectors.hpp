@@ -4,10 +4,7 @@
 #include <string>
 #include <utility>
 
-#include <Eigen/Core>
-
 #include <semspace/core/types.hpp>
-#include <semspace/matrix/normalize.hpp>
 #include <semspace/matrix/select.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/mpi/cooccurrence.hpp>
@@ -46,19 +43,6 @@ SparseMatrix<std::string, std::string, Scalar> word_associations(mpi::Ranks& ran
   return rows;
 }
 
-/// On rank 0, the lengths of all rows and columns, both in the order of the columns.
-template <Real Scalar>
-LineNorms line_norms(mpi::Ranks& ranks,
-                     const SparseMatrix<std::string, std::string, Scalar>& rows) {
-  const LineNorms own = line_norms(rows.values());
-  LineNorms all{Eigen::VectorXd::Zero(rows.cols()), own.cols.cwiseAbs2()};
-  all.rows(rows.col_labels().positions(rows.row_labels())) = own.rows;
-  transfer::sum_on_first(ranks, transfer::elements(all.rows));
-  transfer::sum_on_first(ranks, transfer::elements(all.cols));
-  all.cols = all.cols.cwiseSqrt();
-  return all;
-}
-
 }  // namespace detail
 
 namespace mpi {
@@ -72,12 +56,11 @@ std::optional<Embedding<std::string, Scalar>> word_vectors(Ranks& ranks, const C
     detail::check_options(options);
     const Vocabulary vocabulary = detail::words_to_learn(ranks, share, options);
     const auto rows = detail::word_associations<Scalar>(ranks, share, vocabulary, options);
-    const detail::LineNorms lengths = detail::line_norms(ranks, rows);
     auto f = svd(ranks, rows, detail::dimensions_for(vocabulary.corpus_tokens(), options),
                  detail::svd_options(options));
     if (!f) return std::nullopt;
     f->u = select_rows(f->u, rows.col_labels(), options.threads);
-    return detail::combine_factors(*f, lengths, options);
+    return detail::combine_factors(*f, options);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <ranges>
 #include <string>
 #include <string_view>
@@ -21,6 +22,7 @@
 #include <semspace/text/detail/count_rows.hpp>
 #include <semspace/text/detail/scan.hpp>
 #include <semspace/text/read_corpus.hpp>
+#include <semspace/text/simple_tokenizer.hpp>
 #include <semspace/text/tokenizer.hpp>
 #include <semspace/text/vocabulary.hpp>
 
@@ -100,6 +102,21 @@ SparseValues<Count> count_texts(const Corpus& corpus, const Vocabulary& vocabula
   return result;
 }
 
+/// The vocabulary's share of an index's options, checked, but without `min_count` and `max_words`.
+template <class Options>
+VocabularyOptions keeping_rare_words(const Options& options) {
+  check_options(vocabulary_options(options));
+  return {
+      .stop_words = options.stop_words, .threads = options.threads, .progress = options.progress};
+}
+
+template <LabelType Label>
+void require_new_document(const LabelIndex<Label>& labels, LabelView<Label> label) {
+  if (!labels.contains(label)) return;
+  throw InvalidArgument("document \"" + label_text(Label(label)) +
+                        "\" is already indexed; assign replaces it");
+}
+
 /// The counts, and the vocabulary that labels their columns.
 template <DocumentRange Documents>
 auto count_documents(Documents& documents, const VocabularyOptions& options,
@@ -126,21 +143,29 @@ auto count_documents(Documents& documents, const VocabularyOptions& options,
 ///
 /// The range is read twice; one that cannot be is first copied into memory. Throws
 /// `InvalidArgument` if a label is repeated.
-template <DocumentRange Documents, Tokenizer Split = WhitespaceTokenizer>
+template <DocumentRange Documents, Tokenizer Split = SimpleTokenizer>
 SparseMatrix<DocumentLabel<Documents>, std::string> document_counts(
     // NOLINTNEXTLINE(cppcoreguidelines-missing-std-forward): some views are not const ranges
     Documents&& documents, const VocabularyOptions& options = {}, const Split& tokenizer = {}) {
   return detail::count_documents(documents, options, tokenizer).first;
 }
 
-/// The text of each of the `files_in` a folder, labelled by its path within the folder.
+/// The text of each of the `files_in` a folder, labelled by its path within the folder. A file that
+/// cannot be read as text, such as a picture, throws `FileError`, or is passed over if there is an
+/// `on_skip` to take that error.
 inline std::vector<std::pair<std::string, std::string>> read_documents(
-    const std::filesystem::path& folder) {
+    const std::filesystem::path& folder,
+    const std::function<void(const FileError&)>& on_skip = {}) {
   std::vector<std::pair<std::string, std::string>> documents;
   for (const auto& file : files_in(folder)) {
-    std::string text;
-    detail::send_file(file, [&](const Passage& passage) { text += passage.text; });
-    documents.emplace_back(file.lexically_relative(folder).generic_string(), std::move(text));
+    try {
+      std::string text;
+      detail::send_file(file, [&](const Passage& passage) { text += passage.text; });
+      documents.emplace_back(file.lexically_relative(folder).generic_string(), std::move(text));
+    } catch (const FileError& error) {
+      if (!on_skip) throw;
+      on_skip(error);
+    }
   }
   return documents;
 }

@@ -13,13 +13,11 @@
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
 #include <semspace/core/progress.hpp>
-#include <semspace/matrix/normalize.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/space/embedding.hpp>
 #include <semspace/svd/svd.hpp>
 #include <semspace/text/cooccurrence.hpp>
 #include <semspace/text/corpus.hpp>
-#include <semspace/text/detail/scaled_factor.hpp>
 #include <semspace/text/ppmi.hpp>
 #include <semspace/text/vocabulary.hpp>
 
@@ -144,18 +142,17 @@ SparseMatrix<std::string, std::string, Scalar> word_associations(const Corpus& c
   return {vocabulary.words(), vocabulary.words(), std::move(values)};
 }
 
-/// (U + V) S^power, given the `lengths` of the rows and columns that were factorised.
+/// (U + V) S^power.
 template <Real Scalar>
 Embedding<std::string, Scalar> combine_factors(const Svd<std::string, std::string, Scalar>& f,
-                                               const LineNorms& lengths,
                                                const WordVectorOptions& options) {
   Eigen::VectorX<Scalar> scales = f.s.array().pow(static_cast<Scalar>(options.power));
   scales.tail(scales.size() - f.report.rank).setZero();  // those axes point anywhere
   DenseValues<Scalar> vectors = uninitialized_values<Scalar>(f.u.rows(), scales.size());
-  vectors.setZero();
-  add_scaled_factor(vectors, f.u.values(), scales, f.s, lengths.rows, options.threads);
   if (options.add_contexts) {
-    add_scaled_factor(vectors, f.v.values(), scales, f.s, lengths.cols, options.threads);
+    vectors.noalias() = (f.u.values() + f.v.values()) * scales.asDiagonal();
+  } else {
+    vectors.noalias() = f.u.values() * scales.asDiagonal();
   }
   return {f.u.row_labels(), std::move(vectors), options.threads};
 }
@@ -175,7 +172,7 @@ Embedding<std::string, Scalar> word_vectors(const Corpus& corpus,
   const auto a = detail::word_associations<Scalar>(corpus, vocabulary, options);
   const auto f = svd(a, detail::dimensions_for(vocabulary.corpus_tokens(), options),
                      detail::svd_options(options));
-  return detail::combine_factors(f, detail::line_norms(a.values()), options);
+  return detail::combine_factors(f, options);
 }
 
 }  // namespace semspace
