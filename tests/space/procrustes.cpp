@@ -59,5 +59,6 @@ TEST_CASE("Procrustes on given pairs translates other labels, and keeps cosines"
     CHECK(target.nearest(aligned.embedding.vector(first_label + i))[0].label == std::to_string(i));
   }
   pairs.resize(9);
+  pairs.emplace_back(1002, "50");  // a second translation adds no direction
   CHECK_THROWS_WITH(ss::procrustes(source, target, pairs), mentions("at least 8, but is 7"));
 }

@@ -49,6 +49,7 @@ class LazyVector {
     return detail::top_rows(labels(), factor_.rows, (-*this).query_, n, options, /*negated=*/true);
   }
 
+  /// Short for `bottom(n, {.threads = threads})`.
   [[nodiscard]] Ranking<Label> bottom(Index n, std::integral auto threads) const {
     return bottom(n, {.threads = static_cast<int>(threads)});
   }

@@ -9,11 +9,9 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
-#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/label.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/kernels/panel.hpp>
-#include <semspace/kernels/panel_product.hpp>
+#include <semspace/matrix/detail/dense_product.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/space/detail/row_scale.hpp>
 #include <semspace/space/embedding.hpp>
@@ -32,16 +30,9 @@ struct Alignment {
 
 namespace detail {
 
-/// A B, in the library's own threads.
-template <Real Scalar>
-DenseValues<Scalar> threaded_product(const DenseValues<Scalar>& a, const DenseValues<Scalar>& b,
-                                     int threads) {
-  DenseValues<Scalar> c = DenseValues<Scalar>::Zero(a.rows(), b.cols());
-  parallel_shares(a.rows(), threads_for(a.size() * b.cols() / 16, threads), [&](Share share) {
-    add_product<Scalar>(panel_of(a).middle_rows(share.begin, share.size()), panel_of(b),
-                        panel_of(c).middle_rows(share.begin, share.size()));
-  });
-  return c;
+inline Index count_distinct(std::vector<Index> positions) {
+  std::sort(positions.begin(), positions.end());
+  return std::unique(positions.begin(), positions.end()) - positions.begin();
 }
 
 /// The rows at `positions`, each at length 1.
@@ -64,8 +55,8 @@ DenseValues<double> unit_rows(const DenseValues<Scalar>& values,
 /// rows of X and Y, and X'Y = U S V', the rotation is R = U V'. Cosines within the source do not
 /// change, unless the target has fewer dimensions. O((pairs + size) x dimensions^2).
 ///
-/// A pair with an unknown label or a vector of zeros is skipped. Throws `InvalidArgument` if fewer
-/// pairs remain than dimensions, since they would leave part of R arbitrary.
+/// A pair with an unknown label or a vector of zeros is skipped. Throws `InvalidArgument` if either
+/// side of those that remain has fewer labels than dimensions, which leaves part of R arbitrary.
 template <LabelType Label, LabelType TargetLabel, Real Scalar>
 Alignment<Label, Scalar> procrustes(const Embedding<Label, Scalar>& source,
                                     const Embedding<TargetLabel, Scalar>& target,
@@ -83,16 +74,18 @@ Alignment<Label, Scalar> procrustes(const Embedding<Label, Scalar>& source,
   }
   const Index used = std::ssize(from);
   const Index axes = std::max<Index>(std::min(source.dimensions(), target.dimensions()), 1);
-  detail::require_at_least("the number of pairs with a vector in both embeddings", used, axes);
+  detail::require_at_least("the number of distinct labels in usable pairs",
+                           std::min(detail::count_distinct(from), detail::count_distinct(to)),
+                           axes);
 
-  const DenseValues<double> cross =
-      detail::threaded_product<double>(detail::unit_rows(source.values(), from).transpose(),
-                                       detail::unit_rows(target.values(), to), threads);
-  const auto f = svd(cross, axes, {.threads = threads});
+  const DenseValues<double> x_transposed = detail::unit_rows(source.values(), from).transpose();
+  const auto f =
+      svd(detail::multiply(x_transposed, detail::unit_rows(target.values(), to), threads), axes,
+          {.threads = threads});
+  const DenseValues<double> v_transposed = f.v.values().transpose();
   DenseValues<Scalar> rotation =
-      detail::threaded_product<double>(f.u.values(), f.v.values().transpose(), threads)
-          .template cast<Scalar>();
-  auto rotated = detail::threaded_product(source.values(), rotation, threads);
+      detail::multiply(f.u.values(), v_transposed, threads).template cast<Scalar>();
+  auto rotated = detail::multiply(source.values(), rotation, threads);
   return {{source.labels(), std::move(rotated), threads},
           std::move(rotation),
           used,

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -108,11 +109,12 @@ class ProductView {
   /// The same with a weight for each label of a vector. Labels that the view lacks are skipped.
   template <Real Weight>
   [[nodiscard]] Row mix_rows(const Vector<RowLabel, Weight>& x) const {
+    const bool same_labels = x.labels().shares_with(row_labels());
     return sum_rows([&](const auto& add) {
       for (Index i = 0; i < x.size(); ++i) {
         const double weight = x.values()[i];
         if (weight == 0) continue;
-        const auto position = row_labels().find(x.labels()[i]);
+        const auto position = same_labels ? std::optional(i) : row_labels().find(x.labels()[i]);
         if (!position) continue;
         if (!std::isfinite(weight)) {
           throw InvalidArgument("the weight of \"" + label_text(x.labels()[i]) + "\" is " +
