@@ -130,9 +130,9 @@ Counters link_prediction(std::uint64_t seed) {
 }
 
 /// Ten updates of 1% against retraining.
-Counters ten_updates(std::uint64_t seed, bool move_ancestors) {
+Counters ten_updates(std::uint64_t seed, bool keep_points) {
   using Clock = std::chrono::steady_clock;
-  const ss::PoincareOptions options{.seed = seed, .move_ancestors = move_ancestors};
+  const ss::PoincareOptions options{.seed = seed, .keep_points = keep_points};
   auto hierarchy = numbered(nouns());
   ss::PoincareEmbedding<int> ball(hierarchy.labels(), noun_ball_of(seed).values());
   ss::Random random(seed);
@@ -178,7 +178,7 @@ void add_quality() {
   add_reconstruction("nouns", nouns, 5);
   add_figures("quality/link_prediction", link_prediction);
   add_figures("quality/ten_updates", [](std::uint64_t seed) { return ten_updates(seed, false); });
-  add_figures("quality/move_ancestors", [](std::uint64_t seed) { return ten_updates(seed, true); });
+  add_figures("quality/keep_points", [](std::uint64_t seed) { return ten_updates(seed, true); });
   add_reconstruction("mammals", mammals, 5);
   add_reconstruction("mammals", mammals, 2);
   add_figures("quality/mammals/paper_recipe", [=](std::uint64_t seed) {

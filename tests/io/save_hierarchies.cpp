@@ -22,6 +22,8 @@ TEST_CASE("Hierarchies and their embeddings answer the same after loading") {
       [](const auto& pairs) { return std::tuple(pairs.weight(1, 2), pairs.weight(2, 1)); });
   const ss::PoincareEmbedding<> ball({"a", "b"}, ss::DenseValues<double>{{0, 0.1}, {1 - 1e-13, 0}});
   check_saving("poincare", ball, [](const auto& b) { return b.distance("a", "b"); });
+  check_saving("poincare_thresholds", ss::PoincareEmbedding<>(ball.matrix(), {0.25, 40}),
+               [](const auto& b) { return std::tuple(b.dimensions(), b.kind_of("b", "a")); });
 }
 
 TEST_CASE("A saved ball of no points cannot claim dimensions that the file does not hold") {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/random.hpp>
@@ -25,18 +26,48 @@ TEST_CASE("a ball answers by label") {
   CHECK(ball.norm("cat") == Approx(0.6));
   CHECK(ball.norm_difference("dog", "puppy") == Approx(0.4));
   CHECK(ball.similarity("animal", "dog") == Approx(1 / (1 + std::log(3))));
-  CHECK(ball.kind_of("dog", "animal") == Approx(499 * std::log(3)));
-  CHECK(ball.kind_of("animal", "dog") == Approx(-501 * std::log(3)));
+  CHECK(ball.kind_of("dog", "animal") == Approx(1));
+  CHECK(ball.kind_of("animal", "dog") == Approx(1 - 2 * std::log(3)));
+  CHECK(ball.is_a("puppy", "dog"));
+  CHECK_FALSE(ball.is_a("dog", "puppy"));
+  CHECK_FALSE(ball.is_a("dog", "dog"));
   CHECK(ball.distances("dog")("cat") == Approx(ball.distance("dog", "cat")));
 
   CHECK(labels_of(ball.nearest("dog", 10)) == Labels{"animal", "puppy", "cat"});
   CHECK(labels_of(ball.nearest(Eigen::Vector2d(0.5, 0), 1)) == Labels{"dog"});
   CHECK(ball.nearest("dog", 0).empty());
   CHECK(ball.rank("dog", "cat") == 3);
+  CHECK(ball.rank("dog", "dog") == 0);
+  CHECK(ball.nearer_than("dog", "dog").empty());
   CHECK(labels_of(ball.nearer_than("dog", "cat")) == Labels{"animal", "puppy"});
   CHECK(labels_of(ball.likely_ancestors("puppy", 2)) == Labels{"dog", "animal"});
   CHECK(ball.likely_ancestors("animal", 2).empty());
   CHECK(labels_of(ball.likely_descendants("dog", 5)) == Labels{"puppy", "cat"});
+  CHECK(labels_of(ball.likely_parents("puppy")) == Labels{"dog", "cat", "animal"});
+  CHECK(ball.likely_parents("animal").empty());
+}
+
+TEST_CASE("a ball's searches take the common options, alone or in a batch") {
+  using Labels = std::vector<std::string>;
+  const auto ball = small_ball();
+  const auto no_dog = [](const std::string& label) { return label != "dog"; };
+  CHECK(labels_of(ball.nearest("puppy", 1, {.filter = no_dog})) == Labels{"animal"});
+  CHECK(labels_of(ball.nearest("dog", 5, {.max_score = 1.5})) == Labels{"animal"});
+  CHECK(labels_of(ball.nearest("dog", 1, {.min_score = 1.5})) == Labels{"puppy"});
+  CHECK(labels_of(ball.likely_descendants("animal", 5, {.filter = no_dog})).size() == 2);
+  const Labels asked{"puppy", "dog"};
+  CHECK(ball.nearest_each(asked)[1] == ball.nearest("dog"));
+  CHECK(ball.likely_ancestors_each(asked)[0] == ball.likely_ancestors("puppy"));
+  CHECK(ball.likely_parents_each(asked)[0] == ball.likely_parents("puppy"));
+  CHECK(ball.likely_descendants_each(asked)[1] == ball.likely_descendants("dog"));
+}
+
+TEST_CASE("a copy of a ball outlives it, and a moved-from ball is empty") {
+  auto ball = small_ball();
+  const auto copy = ball;
+  static_cast<void>(ss::PoincareEmbedding<>(std::move(ball)));
+  CHECK(copy.distance("animal", "dog") == Approx(std::log(3)));
+  CHECK_THROWS_AS(ball.nearest("dog"), ss::UnknownLabel);  // NOLINT(bugprone-use-after-move)
 }
 
 TEST_CASE("the threaded search agrees with sorting every distance") {
@@ -84,7 +115,9 @@ TEST_CASE("scans agree with single distances at every scale, on every instructio
                 Approx(ss::poincare_distance(ball.point(from), ball.point(to))).epsilon(1e-9));
       }
       REQUIRE(all(7) == all(size - 1));
-      REQUIRE(ball.rank(from, 7) == ball.rank(from, size - 1));
+      for (ss::Index place = 0; const auto& found : ball.nearest(from, size)) {
+        REQUIRE(ball.rank(from, found.label) == ++place);
+      }
     }
   });
 }

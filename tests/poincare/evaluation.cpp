@@ -114,9 +114,9 @@ TEST_CASE("training neither sees held-out pairs nor closes its own") {
   SECTION("the layout and the loss have only training pairs, and held-out ones are negatives") {
     const ss::detail::TrainingGraph graph(split.training.lists());
     CHECK(graph.related.arcs() == split.training.size());
-    const ss::detail::Negatives negatives(graph, {.negatives = 500, .rivals = 0});
-    std::vector<ss::detail::Negatives::Seen> seen(graph.size());
-    ss::detail::Visit visit;
+    const ss::detail::NegativeSampler negatives(graph, 500, 0);
+    std::vector<ss::detail::NegativeSampler::Seen> seen(graph.size());
+    ss::detail::Sample sample;
     for (ss::Node node = 0; node < graph.size(); ++node) {
       const ss::Node here = graph.position[node];
       REQUIRE(std::ranges::includes(graph.related[here], graph.parents[here]));
@@ -124,9 +124,9 @@ TEST_CASE("training neither sees held-out pairs nor closes its own") {
         REQUIRE_FALSE(graph.related.contains(here, graph.position[hidden]));
         std::set<ss::Node> drawn;
         for (int seed = 0; seed < 20; ++seed) {
-          visit.begin(here, graph.related[here], negatives.most());
-          negatives.draw(visit, ss::Random(seed), seen);
-          drawn.insert(visit.others.begin() + visit.related, visit.others.begin() + visit.size);
+          sample.reset(here, graph.related[here], {}, negatives.most());
+          negatives.draw(sample, ss::Random(seed), seen);
+          drawn.insert(sample.others.begin() + sample.positives, sample.others.begin() + sample.size);
         }
         REQUIRE(drawn.contains(graph.position[hidden]));
       }
@@ -169,5 +169,5 @@ TEST_CASE("a short run on WordNet's nouns beats the published figures", "[.data]
   CHECK(scores.mean_rank < 1.5);
   const auto entailment = ss::evaluate_entailment(ball, wordnet, pairs);
   CHECK(entailment.used == 2163);
-  CHECK(entailment.spearman > 0.52);
+  CHECK(entailment.spearman > 0.6);
 }

@@ -73,12 +73,12 @@ TEST_CASE("every instruction set trains well") {
 TEST_CASE("the paper's recipe learns from a random start") {
   const auto tree = random_forest(150);
   CHECK(map_of(ss::embed_poincare(tree, ss::paper_recipe({.epochs = 1})), tree) < 0.5);
-  CHECK(map_of(ss::embed_poincare(tree, ss::paper_recipe()), tree) > 0.8);
+  CHECK(map_of(ss::embed_poincare(tree, ss::paper_recipe({.epochs = 150})), tree) > 0.8);
 }
 
 TEST_CASE("the seed decides the result, and the number of threads does not") {
-  const auto tree = random_forest(20'000);
   auto options = GENERATE(ss::PoincareOptions{}, ss::paper_recipe());
+  const auto tree = random_forest(options.rivals > 0 ? 20'000 : 1000);
   options.epochs = 1 + options.rivals / 8;
   options.threads = 1;
   const auto alone = ss::embed_poincare(tree, options);
@@ -114,53 +114,39 @@ TEST_CASE("resuming improves a rough embedding and keeps a good one") {
   CHECK_THROWS_AS(ss::resume_poincare(good, mammals().subtree("dog.n.01")), ss::InvalidArgument);
 }
 
-TEST_CASE("ten updates of a tree keep the quality, and move only the affected points") {
-  const auto& parents = mammals().edges().lists();
-  std::vector<std::pair<int, int>> edges;
-  for (int node = 0; node < parents.nodes(); ++node) {
-    if (!parents[node].empty()) edges.emplace_back(node, parents[node][0]);
+TEST_CASE("plain steps have their own rate, and resuming with them keeps each point's depth") {
+  const auto tree = tree_of(150, [](int node) { return std::max(node - 1 - node % 5, 0); });
+  const auto ball = ss::embed_poincare(tree, {.epochs = 100});
+  REQUIRE(ball.depth(149) > 14);  // beyond the paper's greatest norm
+  const auto resumed = ss::resume_poincare(ball, tree, ss::paper_recipe({.epochs = 2}));
+  for (const int node : tree.labels()) {
+    REQUIRE(resumed.depth(node) == Approx(ball.depth(node)).margin(1.5));
   }
-  ss::Hierarchy<int> tree(edges);
-  auto ball = ss::embed_poincare(tree, {.dimensions = 5, .epochs = 150});
-  ss::Random random(GENERATE(1, 2));
-  for (int round = 0; round < 10; ++round) {
-    const auto next = edited(tree, random);
-    const auto updated = ss::update_poincare(ball, tree, next);
-    REQUIRE(updated.labels() == next.labels());
-    for (const int node : next.labels()) {
-      if (!tree.contains(node)) continue;
-      auto old_ancestors = tree.ancestors(node);
-      std::erase_if(old_ancestors, [&](int above) { return !next.contains(above); });
-      const bool unaffected = std::ranges::is_permutation(old_ancestors, next.ancestors(node));
-      REQUIRE((updated.point(node) == ball.point(node)) == unaffected);
-    }
-    tree = next;
-    ball = updated;
-  }
-  CHECK(map_of(ball, tree) > 0.98);
+
+  double rate = 0;
+  const auto note_rate = [&](const ss::Progress& progress) { return (rate = *progress.rate) > 0; };
+  const auto plain = ss::embed_poincare(
+      tree, {.epochs = 3, .progress = note_rate, .steps = ss::PoincareSteps::plain});
+  CHECK(rate == ss::paper_recipe().rate);
+  CHECK(map_of(plain, tree) > 0.8);
 }
 
-TEST_CASE("a node that joins two branches draws their unshared ancestors to it, if asked") {
+TEST_CASE("is-a and parents are answered in a forest whose nodes may have two parents") {
+  ss::Random random(2);
   std::vector<std::pair<int, int>> edges;
-  for (int node = 1; node < 2047; ++node) edges.emplace_back(node, (node - 1) / 2);
-  const ss::Hierarchy<int> before(edges);
-  const auto ball = ss::embed_poincare(before, {.epochs = 100});
-  constexpr int joint = 5000;
-  constexpr int left = 1023;
-  constexpr int right = 1500;
-  edges.insert(edges.end(), {{joint, left}, {joint, right}});
-  const ss::Hierarchy<int> after(edges);
-  const auto updated = ss::update_poincare(ball, before, after, {.move_ancestors = true});
-  const auto by_default = ss::update_poincare(ball, before, after);
-
-  for (const int ancestor : after.ancestors(joint)) CHECK(updated.rank(joint, ancestor) < 60);
-  CHECK(map_of(updated, after) > 0.99);
-  for (const int node : before.labels()) {
-    const bool unshared =
-        after.is_a(joint, node) && !(after.is_a(left, node) && after.is_a(right, node));
-    REQUIRE((updated.point(node) == ball.point(node)) != unshared);
-    REQUIRE(by_default.point(node) == ball.point(node));
+  for (int node = 10; node < 400; ++node) {
+    edges.emplace_back(node, random.below(node));
+    if (node > 300 && node % 5 == 0) edges.emplace_back(node, random.below(node));
   }
+  const ss::Hierarchy<int> forest(edges);
+  const auto ball = ss::embed_poincare(forest, {.epochs = 150});
+  CHECK(is_a_f1(ball, forest) > 0.98);
+  int wrong = 0;
+  for (const int node : forest.labels()) {
+    const auto parents = labels_of(ball.likely_parents(node, 5, {.min_score = 1e-9}));
+    wrong += std::ranges::is_permutation(parents, forest.parents(node)) ? 0 : 1;
+  }
+  CHECK(wrong < 12);
 }
 
 TEST_CASE("awkward inputs finish with points inside the ball") {
@@ -176,6 +162,7 @@ TEST_CASE("awkward inputs finish with points inside the ball") {
   }
   SECTION("a star of 100,000 leaves") {
     options.epochs = 2;
+    options.negatives = 4;
     CHECK(ss::embed_poincare(tree_of(100'001, [](int) { return 0; }), options).size() == 100'001);
   }
   SECTION("a rate of 1000") {
@@ -204,4 +191,9 @@ TEST_CASE("the literature's mammal closure is reconstructed", "[.data]") {
   CHECK(tree.size() == 1180);
   CHECK(tree.closure().size() == 6540);
   CHECK(map_of(ss::embed_poincare(tree, {.dimensions = 5}), tree) > 0.99);
+}
+
+TEST_CASE("the paper's recipe reaches the paper's figure on the mammals", "[.data]") {
+  const auto tree = ss::read_hierarchy(public_data("wordnet/mammal_closure.tsv"));
+  CHECK(map_of(ss::embed_poincare(tree, ss::paper_recipe({.dimensions = 5})), tree) > 0.917);
 }

@@ -77,3 +77,18 @@ inline semspace::Hierarchy<int> edited(const semspace::Hierarchy<int>& before,
   }
   return semspace::Hierarchy<int>(edges);
 }
+
+/// The F1 score of a ball's `is_a`, over all pairs.
+template <class Ball, class Label>
+double is_a_f1(const Ball& ball, const semspace::Hierarchy<Label>& hierarchy) {
+  double accepted = 0;
+  double right = 0;
+  for (const Label& u : hierarchy.labels()) {
+    for (const Label& v : hierarchy.labels()) {
+      if (!ball.is_a(u, v)) continue;
+      ++accepted;
+      right += hierarchy.is_a(u, v) ? 1 : 0;
+    }
+  }
+  return 2 * right / (accepted + static_cast<double>(hierarchy.closure().size()));
+}

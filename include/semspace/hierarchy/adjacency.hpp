@@ -1,12 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <memory>
-#include <numeric>
 #include <span>
 #include <vector>
 
+#include <semspace/core/detail/counting_sort.hpp>
+#include <semspace/core/detail/parallel.hpp>
 #include <semspace/core/types.hpp>
 
 namespace semspace {
@@ -20,7 +22,7 @@ struct Arc {
   Node to = 0;
 };
 
-/// For each node, a rising list of other nodes. All lists lie in one block of memory.
+/// For each node, a list of other nodes in ascending order. All lists lie in one block of memory.
 /// Positions are not checked here: `RelatedPairs` and `Hierarchy` do that.
 class Adjacency {
  public:
@@ -28,10 +30,9 @@ class Adjacency {
 
   /// Keeps each distinct arc once.
   Adjacency(Index nodes, std::span<const Arc> arcs) {
-    starts_.resize(nodes + 1);
-    for (const Arc arc : arcs) ++starts_[arc.from + 1];
-    std::vector<Index> next = share_out_room();
-    for (const auto& [from, to] : arcs) targets_[next[from]++] = to;
+    group(nodes, std::ssize(arcs), [&](const auto& emit) {
+      for (const auto& [from, to] : arcs) emit(from, to);
+    });
     sort_and_merge();
   }
 
@@ -41,7 +42,7 @@ class Adjacency {
     targets_.reserve(arcs);
   }
 
-  /// Adds the list of the next node. `list` must rise.
+  /// Adds the list of the next node. `list` must be in ascending order.
   void append(std::span<const Node> list) {
     targets_.insert(targets_.end(), list.begin(), list.end());
     if (starts_.empty()) starts_.push_back(0);
@@ -54,7 +55,7 @@ class Adjacency {
 
   [[nodiscard]] Index arcs() const noexcept { return std::ssize(targets_); }
 
-  [[nodiscard, gnu::always_inline]] std::span<const Node> operator[](Index node) const noexcept {
+  [[nodiscard]] std::span<const Node> operator[](Index node) const noexcept {
     return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
   }
 
@@ -79,40 +80,51 @@ class Adjacency {
     return true;
   }
 
+  /// For each node, the number of arcs that lead to it.
+  [[nodiscard]] std::vector<double> in_degrees() const {
+    std::vector<double> counts(nodes());
+    for (const Node to : targets_) ++counts[to];
+    return counts;
+  }
+
+  /// Calls `visit(from, to)` for each arc, in the order of the lists.
+  template <std::invocable<Node, Node> Visit>
+  void for_each_arc(const Visit& visit) const {
+    for (Node from = 0; from < nodes(); ++from) {
+      for (const Node to : (*this)[from]) visit(from, to);
+    }
+  }
+
   /// Every arc turned round. O(nodes + arcs).
   [[nodiscard]] Adjacency reversed() const {
     Adjacency result;
-    result.starts_.resize(nodes() + Index{1});
-    for (const Node to : targets_) ++result.starts_[to + 1];
-    std::vector<Index> next = result.share_out_room();
-    for (Node from = 0; from < nodes(); ++from) {
-      for (const Node to : (*this)[from]) result.targets_[next[to]++] = from;
-    }
+    result.group(nodes(), arcs(), [&](const auto& emit) {
+      for_each_arc([&](Node from, Node to) { emit(to, from); });
+    });
     return result;
   }
 
-  /// The same arcs with node u called `new_position[u]`, which must be a permutation.
-  [[nodiscard]] Adjacency renumbered(std::span<const Node> new_position) const {
+  /// These arcs and `more`, with node u called `new_position[u]`, which must be a permutation.
+  [[nodiscard]] Adjacency renumbered(std::span<const Node> new_position,
+                                     std::span<const Arc> more = {}) const {
     Adjacency result;
-    result.starts_.resize(nodes() + Index{1});
-    for (Node from = 0; from < nodes(); ++from) {
-      result.starts_[new_position[from] + 1] = std::ssize((*this)[from]);
-    }
-    std::vector<Index> next = result.share_out_room();
-    for (Node from = 0; from < nodes(); ++from) {
-      for (const Node to : (*this)[from])
-        result.targets_[next[new_position[from]]++] = new_position[to];
-    }
+    result.group(nodes(), arcs() + std::ssize(more), [&](const auto& emit) {
+      for_each_arc([&](Node from, Node to) { emit(new_position[from], new_position[to]); });
+      for (const auto& [from, to] : more) emit(new_position[from], new_position[to]);
+    });
     result.sort_and_merge();
     return result;
   }
 
  private:
-  // The middle of a counting sort: from the lengths of the lists to where each is to be written.
-  std::vector<Index> share_out_room() {
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    targets_.resize(starts_.back());
-    return starts_;
+  // Makes lists of the `count` arcs with which `read(emit)` calls `emit(from, to)`.
+  template <class Read>
+  void group(Index nodes, Index count, const Read& read) {
+    starts_.resize(nodes + 1);
+    targets_.resize(count);
+    detail::counting_sort(
+        count, std::span(starts_), 1, [&](detail::Share, const auto& emit) { read(emit); },
+        [targets = targets_.data()](Index at, Node to) { targets[at] = to; });
   }
 
   void sort_and_merge() {

@@ -145,7 +145,7 @@ template <LabelType Label>
 std::string plot_disk(const PoincareEmbedding<Label>& ball, const Hierarchy<Label>& hierarchy,
                       const PlotOptions<Label>& options = {}) {
   const auto part = detail::subgraph_to_draw(
-      hierarchy.edges(), detail::count_arrivals(hierarchy.closure().lists()), options);
+      hierarchy.edges(), hierarchy.closure().lists().in_degrees(), options);
   return detail::draw_disk(ball, hierarchy.labels(), part,
                            detail::find_groups(part, detail::depths_of(part, hierarchy)), options);
 }
@@ -155,7 +155,7 @@ std::string plot_disk(const PoincareEmbedding<Label>& ball, const Hierarchy<Labe
 template <LabelType Label>
 std::string plot_disk(const PoincareEmbedding<Label>& ball, const RelatedPairs<Label>& pairs,
                       const PlotOptions<Label>& options = {}) {
-  const auto part = detail::subgraph_to_draw(pairs, detail::count_arrivals(pairs.lists()), options);
+  const auto part = detail::subgraph_to_draw(pairs, pairs.lists().in_degrees(), options);
   return detail::draw_disk(ball, pairs.labels(), part, detail::find_groups(part, {}), options);
 }
 

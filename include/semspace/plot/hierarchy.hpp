@@ -102,7 +102,7 @@ template <LabelType Label>
 std::string plot_hierarchy(const Hierarchy<Label>& hierarchy,
                            const PlotOptions<Label>& options = {}) {
   const auto part = detail::subgraph_to_draw(
-      hierarchy.edges(), detail::count_arrivals(hierarchy.closure().lists()), options);
+      hierarchy.edges(), hierarchy.closure().lists().in_degrees(), options);
   const std::vector<int> depths = detail::depths_of(part, hierarchy);
   const auto [least, most] =
       depths.empty() ? std::ranges::minmax({0}) : std::ranges::minmax(depths);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cmath>
+#include <algorithm>
 #include <concepts>
 #include <numeric>
 #include <span>
@@ -16,12 +16,12 @@
 #include <semspace/core/label.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/ranking.hpp>
+#include <semspace/core/search.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/dense_matrix.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/matrix/vector.hpp>
-#include <semspace/poincare/detail/bulk_distances.hpp>
-#include <semspace/poincare/detail/row_scan.hpp>
+#include <semspace/poincare/detail/ball_index.hpp>
 #include <semspace/poincare/geometry.hpp>
 
 namespace semspace {
@@ -30,11 +30,13 @@ namespace semspace {
 /// ones near the rim.
 ///
 /// A call that takes a label throws `UnknownLabel` if it is not there. A search reads each point
-/// once, on up to `threads` threads (0 for all), and never returns the label asked about.
+/// once, and never returns the label asked about. Its batch form, ending in `_each`, answers for each
+/// of many labels. A search also takes a bare thread count in place of its options.
 template <LabelType Label = std::string>
 class PoincareEmbedding {
  public:
   using Matrix = DenseMatrix<Label, Axis, double>;
+  using Options = SearchOptions<Label>;
 
   PoincareEmbedding() = default;
 
@@ -43,14 +45,15 @@ class PoincareEmbedding {
   PoincareEmbedding(LabelIndex<Label> labels, DenseValues<double> values)
       : PoincareEmbedding(Matrix(std::move(labels), std::move(values))) {}
 
-  explicit PoincareEmbedding(Matrix points)
-      : points_(std::move(points)), gaps_(detail::rim_gaps(values())), stretches_(size()) {
+  /// `thresholds` has one for each point, as training sets them for `is_a`. If it is empty, each is
+  /// the point's depth plus 1, which suits a hierarchy with one root near the origin.
+  explicit PoincareEmbedding(Matrix points, std::vector<double> thresholds = {})
+      : points_(std::move(points)), index_(detail::panel_of(values()), std::move(thresholds)) {
     if (size() > 0) detail::require_at_least("dimensions", dimensions(), 1);
     for (Index i = 0; i < size(); ++i) {
-      stretches_[i] = 2 / gaps_[i];
-      if (gaps_[i] > 0) continue;
+      if (index_.gap(i) > 0) continue;
       throw InvalidArgument("the point of \"" + label_text(labels()[i]) + "\" has norm " +
-                            detail::number_text(row(i).norm()) +
+                            detail::number_text(values().row(i).norm()) +
                             ", and is not inside the unit ball");
     }
   }
@@ -60,14 +63,15 @@ class PoincareEmbedding {
   [[nodiscard]] const LabelIndex<Label>& labels() const noexcept { return points_.row_labels(); }
   [[nodiscard]] const DenseValues<double>& values() const { return points_.values(); }
   [[nodiscard]] const Matrix& matrix() const noexcept { return points_; }
+  [[nodiscard]] const std::vector<double>& thresholds() const { return index_.thresholds(); }
   [[nodiscard]] bool contains(LabelView<Label> label) const { return labels().contains(label); }
-  [[nodiscard]] BallVector point(LabelView<Label> label) const { return row(at(label)); }
+  [[nodiscard]] BallVector point(LabelView<Label> label) const { return values().row(at(label)); }
 
   /// The Euclidean norm, in [0, 1).
-  [[nodiscard]] double norm(LabelView<Label> label) const { return row(at(label)).norm(); }
+  [[nodiscard]] double norm(LabelView<Label> label) const { return values().row(at(label)).norm(); }
 
   /// The distance from the origin, 2 atanh(norm), which tells deep nodes apart better.
-  [[nodiscard]] double depth(LabelView<Label> label) const { return depth_at(at(label)); }
+  [[nodiscard]] double depth(LabelView<Label> label) const { return index_.depth(at(label)); }
 
   /// norm(b) - norm(a): positive if `a` is the more general.
   [[nodiscard]] double norm_difference(LabelView<Label> a, LabelView<Label> b) const {
@@ -76,9 +80,8 @@ class PoincareEmbedding {
   }
 
   [[nodiscard]] double distance(LabelView<Label> a, LabelView<Label> b) const {
-    const Index i = at(a);
-    const Index j = at(b);
-    return detail::distance_of_excess(2 * (row(i) - row(j)).squaredNorm() / (gaps_[i] * gaps_[j]));
+    const Index first = at(a);
+    return index_.distance(first, at(b));
   }
 
   /// 1 / (1 + distance), in (0, 1].
@@ -86,142 +89,172 @@ class PoincareEmbedding {
     return 1 / (1 + distance(a, b));
   }
 
-  /// How far "u is a kind of v" holds, by Nickel and Kiela's score
-  /// -(1 + alpha (|v| - |u|)) d(u, v). Higher is truer.
-  [[nodiscard]] double kind_of(LabelView<Label> u, LabelView<Label> v, double alpha = 1000) const {
-    return -(1 + alpha * norm_difference(u, v)) * distance(u, v);
+  /// How far "u is a kind of v" holds: threshold(u) - d(u, v) - max(0, depth(v) - depth(u)).
+  /// Higher is truer, and above 0 is yes.
+  [[nodiscard]] double kind_of(LabelView<Label> u, LabelView<Label> v) const {
+    const Index first = at(u);
+    return index_.kind_of(first, at(v));
+  }
+
+  /// Whether the model holds that v is an ancestor of u. No node is its own ancestor.
+  [[nodiscard]] bool is_a(LabelView<Label> u, LabelView<Label> v) const {
+    return kind_of(u, v) > 0 && at(u) != at(v);
   }
 
   /// The distance to every label. A point must lie inside this ball.
   [[nodiscard]] Vector<Label> distances(const BallVectorView& from, int threads = 0) const {
-    const double scale = 1 / gap_of_query(from);
+    const detail::BallQuery query = query_of(from);
     Eigen::VectorXd all(size());
-    detail::parallel_shares(size(), threads_to_scan(threads), [&](detail::Share share) {
-      scan(from, share, every_row,
-           [scale, out = all.data()](Index i, double spread) { out[i] = scale * spread; });
-      detail::distances_of_excesses(std::span(all.data() + share.begin, share.size()));
+    const int parts = detail::threads_for(10 * size() + scan_cost(), threads);
+    detail::parallel_shares(size(), parts, [&](detail::Share rows) {
+      index_.write_distances(query, rows, all.data());
     });
     return {labels(), std::move(all)};
   }
 
   [[nodiscard]] Vector<Label> distances(LabelView<Label> label, int threads = 0) const {
-    return distances(row(at(label)), threads);
+    return distances(point(label), threads);
+  }
+
+  /// The place of b in `nearest(a, size())`, from 1, and 0 if b is a.
+  [[nodiscard]] Index rank(LabelView<Label> a, LabelView<Label> b, int threads = 0) const {
+    const Index from = at(a);
+    const Index to = at(b);
+    std::vector<Index> before(detail::threads_for(scan_cost(), threads));
+    if (from == to) return 0;
+    detail::parallel_shares(size(), static_cast<int>(before.size()), [&](detail::Share rows) {
+      before[rows.part] = index_.count_before(from, to, rows);
+    });
+    return std::reduce(before.begin(), before.end(), Index{1});
+  }
+
+  /// The labels before b in that list.
+  [[nodiscard]] Ranking<Label> nearer_than(LabelView<Label> a, LabelView<Label> b,
+                                           int threads = 0) const {
+    return nearest(a, std::max<Index>(rank(a, b, threads) - 1, 0), threads);
   }
 
   /// The n nearest labels, nearest first. Each score is a distance.
-  [[nodiscard]] Ranking<Label> nearest(LabelView<Label> label, Index n, int threads = 0) const {
-    const Index self = at(label);
-    return nearest_where(row(self), n, threads, [&](Index i) { return i != self; });
+  [[nodiscard]] Ranking<Label> nearest(LabelView<Label> label, Index n = 10,
+                                       const Options& options = {}) const {
+    return search_one(Search::nearest, index_.query(at(label)), n, options);
   }
 
-  [[nodiscard]] Ranking<Label> nearest(const BallVectorView& from, Index n, int threads = 0) const {
-    return nearest_where(from, n, threads, every_row);
-  }
-
-  /// 1 plus the number of other labels that are nearer to `a` than `b` is.
-  [[nodiscard]] Index rank(LabelView<Label> a, LabelView<Label> b, int threads = 0) const {
-    const Index self = at(a);
-    const BallVectorView from = row(self);
-    const Index other = at(b);
-    double limit = 0;
-    scan(from, {0, other, other + 1}, every_row, [&](Index, double spread) { limit = spread; });
-    std::vector<Index> nearer(threads_to_scan(threads));
-    detail::parallel_shares(size(), static_cast<int>(nearer.size()), [&](detail::Share share) {
-      Index count = 0;
-      scan(
-          from, share, [=](Index i) { return i != self; },
-          [&count, limit](Index, double spread) { count += spread < limit ? 1 : 0; });
-      nearer[share.part] = count;
-    });
-    return std::reduce(nearer.begin(), nearer.end(), Index{1});
-  }
-
-  /// Those labels, nearest first.
-  [[nodiscard]] Ranking<Label> nearer_than(LabelView<Label> a, LabelView<Label> b,
-                                           int threads = 0) const {
-    return nearest(a, rank(a, b, threads) - 1, threads);
+  [[nodiscard]] Ranking<Label> nearest(const BallVectorView& from, Index n = 10,
+                                       const Options& options = {}) const {
+    return search_one(Search::nearest, query_of(from), n, options);
   }
 
   /// The n nearest labels among those of smaller norm. Each score is a distance.
-  [[nodiscard]] Ranking<Label> likely_ancestors(LabelView<Label> label, Index n,
-                                                int threads = 0) const {
-    const Index self = at(label);
-    return nearest_where(row(self), n, threads, [&](Index i) { return gaps_[i] > gaps_[self]; });
+  [[nodiscard]] Ranking<Label> likely_ancestors(LabelView<Label> label, Index n = 10,
+                                                const Options& options = {}) const {
+    return search_one(Search::ancestors, index_.query(at(label)), n, options);
+  }
+
+  /// Direct parents first, with scores above 0: the ancestors by `is_a` that are above no other of
+  /// them, scored by `kind_of`. Then come the other ancestors, scored by how much nearer to the origin
+  /// they are than the deepest, among the other labels of smaller norm, scored by `kind_of`.
+  [[nodiscard]] Ranking<Label> likely_parents(LabelView<Label> label, Index n = 10,
+                                              const Options& options = {}) const {
+    return search_one(Search::parents, index_.query(at(label)), n, options);
   }
 
   /// The n labels u of larger norm that lie most nearly behind `label`, as seen from the origin.
   /// The score is depth(u) - d(u, label): by how much `label` is nearer to u than the origin is.
   /// Plain distance would put a node's cousins before its deep descendants.
+  [[nodiscard]] Ranking<Label> likely_descendants(LabelView<Label> label, Index n = 10,
+                                                  const Options& options = {}) const {
+    return search_one(Search::descendants, index_.query(at(label)), n, options);
+  }
+
+  [[nodiscard]] std::vector<Ranking<Label>> nearest_each(const std::vector<Label>& queries,
+                                                         Index n = 10,
+                                                         const Options& options = {}) const {
+    return search(Search::nearest, queries_of(queries), n, options);
+  }
+
+  [[nodiscard]] std::vector<Ranking<Label>> likely_ancestors_each(
+      const std::vector<Label>& queries, Index n = 10, const Options& options = {}) const {
+    return search(Search::ancestors, queries_of(queries), n, options);
+  }
+
+  [[nodiscard]] std::vector<Ranking<Label>> likely_parents_each(
+      const std::vector<Label>& queries, Index n = 10, const Options& options = {}) const {
+    return search(Search::parents, queries_of(queries), n, options);
+  }
+
+  [[nodiscard]] std::vector<Ranking<Label>> likely_descendants_each(
+      const std::vector<Label>& queries, Index n = 10, const Options& options = {}) const {
+    return search(Search::descendants, queries_of(queries), n, options);
+  }
+
+  [[nodiscard]] Ranking<Label> nearest(LabelView<Label> label, Index n,
+                                       std::integral auto threads) const {
+    return nearest(label, n, {.threads = static_cast<int>(threads)});
+  }
+
+  [[nodiscard]] Ranking<Label> nearest(const BallVectorView& from, Index n,
+                                       std::integral auto threads) const {
+    return nearest(from, n, {.threads = static_cast<int>(threads)});
+  }
+
+  [[nodiscard]] Ranking<Label> likely_ancestors(LabelView<Label> label, Index n,
+                                                std::integral auto threads) const {
+    return likely_ancestors(label, n, {.threads = static_cast<int>(threads)});
+  }
+
+  [[nodiscard]] Ranking<Label> likely_parents(LabelView<Label> label, Index n,
+                                              std::integral auto threads) const {
+    return likely_parents(label, n, {.threads = static_cast<int>(threads)});
+  }
+
   [[nodiscard]] Ranking<Label> likely_descendants(LabelView<Label> label, Index n,
-                                                  int threads = 0) const {
-    const Index self = at(label);
-    // Ranked by exp(score). Most fail on its bound from exp(depth) < 4 / gap and exp(d) > 2 excess.
-    const auto deeper = [&](Index i) { return gaps_[i] < gaps_[self]; };
-    auto found = best(row(self), n, threads, deeper, [&](Index i, double spread, TopN& top) {
-      const double excess = spread * stretches_[self] / 2;
-      if (top.threshold() * gaps_[i] * excess > 2.001) return;
-      top.offer(i, std::exp(depth_at(i) - detail::distance_of_excess(excess)));
-    });
-    for (auto& entry : found) entry.score = std::log(entry.score);
-    return found;
+                                                  std::integral auto threads) const {
+    return likely_descendants(label, n, {.threads = static_cast<int>(threads)});
   }
 
  private:
-  static constexpr auto every_row = [](Index) { return true; };
+  using Search = detail::BallSearch;
 
   [[nodiscard]] Index at(LabelView<Label> label) const { return labels().position(label); }
-  [[nodiscard]] auto row(Index i) const { return values().row(i).transpose(); }
+  [[nodiscard]] Index scan_cost() const { return size() * (1 + dimensions() / 8); }
 
-  [[nodiscard]] double depth_at(Index i) const {
-    return detail::distance_of_excess(2 * row(i).squaredNorm() / gaps_[i]);
-  }
-
-  // Gives `take` each row's spread, (cosh d - 1) gap(from), which orders points as distance does.
-  template <std::predicate<Index> Filter, std::invocable<Index, double> Take>
-  void scan(const BallVectorView& from, detail::Share rows, const Filter& admits,
-            const Take& take) const {
-    detail::scan_rows(values(), from.data(), rows.begin, rows.end, admits,
-                      [take, stretches = stretches_.data()](Index i, double squared) {
-                        take(i, squared * stretches[i]);
-                      });
-  }
-
-  [[nodiscard]] double gap_of_query(const BallVectorView& from) const {
+  [[nodiscard]] detail::BallQuery query_of(const BallVectorView& from) const {
     detail::require_count("coordinates", from.size(), dimensions());
-    return detail::checked_gap(from);
+    return {.point = from.data(), .gap = detail::checked_gap(from)};
   }
 
-  [[nodiscard]] int threads_to_scan(int requested) const {
-    return detail::threads_for(size() * (1 + dimensions() / 8), requested);
+  [[nodiscard]] std::vector<detail::BallQuery> queries_of(const std::vector<Label>& asked) const {
+    std::vector<detail::BallQuery> queries;
+    queries.reserve(asked.size());
+    for (const Label& label : asked) queries.push_back(index_.query(at(label)));
+    return queries;
   }
 
-  template <std::predicate<Index> Filter>
-  [[nodiscard]] Ranking<Label> nearest_where(const BallVectorView& from, Index n, int threads,
-                                             const Filter& admits) const {
-    const double gap = gap_of_query(from);
-    auto found = best(from, n, threads, admits,
-                      [](Index i, double spread, TopN& top) { top.offer(i, -spread); });
-    for (auto& entry : found) entry.score = detail::distance_of_excess(-entry.score / gap);
-    return found;
+  [[nodiscard]] Ranking<Label> search_one(Search kind, const detail::BallQuery& query, Index n,
+                                          const Options& options) const {
+    return std::move(search(kind, {&query, 1}, n, options)[0]);
   }
 
-  template <std::predicate<Index> Filter, std::invocable<Index, double, TopN&> Offer>
-  [[nodiscard]] Ranking<Label> best(const BallVectorView& from, Index n, int threads,
-                                    const Filter& admits, const Offer& offer) const {
-    const int parts = threads_to_scan(threads);
-    std::vector<TopN> tops(parts, TopN(n));
-    detail::parallel_shares(size(), parts, [&](detail::Share share) {
-      TopN top(n);
-      scan(from, share, admits, [&](Index i, double spread) { offer(i, spread, top); });
-      tops[share.part] = std::move(top);
-    });
-    for (int part = 1; part < parts; ++part) tops[0].merge(tops[part]);
-    return std::move(tops[0]).ranked(labels());
+  [[nodiscard]] std::vector<Ranking<Label>> search(Search kind,
+                                                   std::span<const detail::BallQuery> queries,
+                                                   Index n, const Options& options) const {
+    // Parents are chosen among all the ancestors, so one thread reads all the rows.
+    const detail::SearchTask task{
+        .queries = std::ssize(queries),
+        .cost = scan_cost(),
+        .row_grain = kind == Search::parents ? std::max<Index>(size(), 1) : 1,
+        .lowest_first = kind == Search::nearest || kind == Search::ancestors};
+    const auto scan = [&](Index first, detail::Share rows, std::span<detail::Collector> best) {
+      for (Index i = 0; i < std::ssize(best); ++i) {
+        index_.offer(kind, queries[first + i], rows, best[i]);
+      }
+    };
+    return detail::search_each(labels(), task, n, options, scan);
   }
 
   Matrix points_;
-  std::vector<double> gaps_;
-  std::vector<double> stretches_;  // 2 / gap, so that a scan does not divide
+  detail::BallIndex index_;  // views the values of `points_`, which copies share
 };
 
 }  // namespace semspace

@@ -41,24 +41,24 @@ class PairRanker {
   explicit PairRanker(const PointTree& tree) : tree_(tree), roles_(tree.order().size()) {}
 
   Result rank(Node node, std::span<const Node> targets, std::span<const Node> ignored) {
-    const auto hits = tree_.search(node, targets, buffer_);
-    cast(ignored, Role::ignored);
-    cast(targets, Role::target);
+    tree_.search(node, targets, hits_);
+    mark(ignored, Role::ignored);
+    mark(targets, Role::target);
     roles_[node] = Role::ignored;
 
-    spreads_.clear();
-    for (const auto& hit : hits) {
-      if (roles_[hit.node] == Role::target) spreads_.push_back(hit.spread);
+    keys_.clear();
+    for (const auto& hit : hits_) {
+      if (roles_[tree_.order()[hit.place]] == Role::target) keys_.push_back(hit.key);
     }
-    std::ranges::sort(spreads_);
-    just_before_.assign(spreads_.size() + 1, 0);
-    for (const auto& hit : hits) {
-      if (roles_[hit.node] != Role::unrelated) continue;
-      ++just_before_[std::ranges::lower_bound(spreads_, hit.spread) - spreads_.begin()];
+    std::ranges::sort(keys_);
+    just_before_.assign(keys_.size() + 1, 0);
+    for (const auto& hit : hits_) {
+      if (roles_[tree_.order()[hit.place]] != Role::unrelated) continue;
+      ++just_before_[std::ranges::lower_bound(keys_, hit.key) - keys_.begin()];
     }
 
-    cast(ignored, Role::unrelated);
-    cast(targets, Role::unrelated);
+    mark(ignored, Role::unrelated);
+    mark(targets, Role::unrelated);
     roles_[node] = Role::unrelated;
     return summary();
   }
@@ -66,27 +66,27 @@ class PairRanker {
  private:
   enum class Role : std::uint8_t { unrelated, target, ignored };
 
-  void cast(std::span<const Node> nodes, Role role) {
+  void mark(std::span<const Node> nodes, Role role) {
     for (const Node node : nodes) roles_[node] = role;
   }
 
   [[nodiscard]] Result summary() const {
     Result result;
     Index unrelated = 0;
-    for (Index found = 1; found <= std::ssize(spreads_); ++found) {
+    for (Index found = 1; found <= std::ssize(keys_); ++found) {
       unrelated += just_before_[found - 1];
       result.rank_sum += 1 + unrelated;
       result.average_precision +=
           static_cast<double>(found) / static_cast<double>(found + unrelated);
     }
-    result.average_precision /= static_cast<double>(spreads_.size());
+    result.average_precision /= static_cast<double>(keys_.size());
     return result;
   }
 
   const PointTree& tree_;
   std::vector<Role> roles_;
-  std::vector<PointTree::Hit> buffer_;
-  std::vector<double> spreads_;     // Of the targets, rising.
+  std::vector<RangeHit> hits_;
+  std::vector<double> keys_;     // Of the targets, in ascending order.
   std::vector<Index> just_before_;  // The unrelated nodes between each target and the one before.
 };
 
@@ -100,28 +100,27 @@ DenseValues<double> rows_of_labels(const PoincareEmbedding<Label>& ball,
   return points;
 }
 
-/// Scores `targets`, with the pairs of `ignored` counting neither for nor against.
-template <LabelType Label>
-RankScores rank_pairs(const PoincareEmbedding<Label>& ball, const LabelIndex<Label>& labels,
-                      const Adjacency& targets, const Adjacency& ignored, int threads) {
-  if (targets.arcs() == 0) throw InvalidArgument("there are no pairs to evaluate");
-  const PointTree tree =
-      ball.labels() == labels ? PointTree(ball.values()) : PointTree(rows_of_labels(ball, labels));
-
+/// Ranks each node's `targets`, with the pairs of `ignored` counting neither for nor against.
+inline std::vector<PairRanker::Result> rank_each(Panel<const double> points, const Adjacency& targets,
+                                                 const Adjacency& ignored, int threads) {
+  const PointTree tree(points);
   // Threads take turns at short runs of neighbours, which read the same parts of the tree.
   constexpr Index run = 64;
-  const int parts = threads_for(labels.size() * 500, threads);
-  std::vector<PairRanker::Result> results(labels.size());
+  const int parts = threads_for(points.rows * 500, threads);
+  std::vector<PairRanker::Result> results(points.rows);
   parallel_tasks(parts, parts, [&](Index part) {
     PairRanker ranker(tree);
-    for (Index first = part * run; first < labels.size(); first += parts * run) {
-      for (const Node node : tree.order().subspan(first, std::min(run, labels.size() - first))) {
+    for (Index first = part * run; first < points.rows; first += parts * run) {
+      for (const Node node : tree.order().subspan(first, std::min(run, points.rows - first))) {
         if (!targets[node].empty()) results[node] = ranker.rank(node, targets[node], ignored[node]);
       }
     }
   });
+  return results;
+}
 
-  RankScores scores{.pairs = targets.arcs()};
+inline RankScores summarize(std::span<const PairRanker::Result> results, Index pairs) {
+  RankScores scores{.pairs = pairs};
   for (const auto& [rank_sum, average_precision] : results) {
     scores.nodes += rank_sum > 0 ? 1 : 0;
     scores.mean_rank += static_cast<double>(rank_sum);
@@ -130,6 +129,18 @@ RankScores rank_pairs(const PoincareEmbedding<Label>& ball, const LabelIndex<Lab
   scores.mean_rank /= static_cast<double>(scores.pairs);
   scores.mean_average_precision /= static_cast<double>(scores.nodes);
   return scores;
+}
+
+/// The scores of pairs of positions in `labels`.
+template <LabelType Label>
+RankScores rank_pairs(const PoincareEmbedding<Label>& ball, const LabelIndex<Label>& labels,
+                      const Adjacency& targets, const Adjacency& ignored, int threads) {
+  if (targets.arcs() == 0) throw InvalidArgument("there are no pairs to evaluate");
+  const auto scores_of = [&](const DenseValues<double>& points) {
+    return summarize(rank_each(panel_of(points), targets, ignored, threads), targets.arcs());
+  };
+  if (ball.labels().shares_with(labels)) return scores_of(ball.values());
+  return scores_of(rows_of_labels(ball, labels));
 }
 
 }  // namespace detail

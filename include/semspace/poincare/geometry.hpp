@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <span>
 #include <string>
 
 #include <Eigen/Core>
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/error.hpp>
-#include <semspace/kernels/pack.hpp>
 
 // The Poincaré ball of curvature -1. Below, gap(x) is 1 - |x|². Each formula is arranged in terms
 // of gaps and differences, because the textbook forms cancel to nothing near the rim.
@@ -25,31 +27,24 @@ namespace detail {
 
 /// Splits each value into a multiple of 2^-26 and the rest. Inside the ball the squares of the
 /// first parts add up exactly, in any order, and the other terms are too small to lose much.
-template <class Doubles>
-struct SumOfSquares {
-  [[gnu::always_inline]] void add(const Doubles& value) {
-    constexpr double rounder = 0x1.8p26;
-    const Doubles coarse{(value.lanes + rounder) - rounder};
-    exact.lanes += coarse.lanes * coarse.lanes;
-    rest.lanes += (value.lanes - coarse.lanes) * (value.lanes + coarse.lanes);
+inline double gap_of(std::span<const double> x) {
+  constexpr double rounder = 0x1.8p26;
+  double exact = 0;
+  double rest = 0;
+  for (const double value : x) {
+    const double coarse = (value + rounder) - rounder;
+    exact += coarse * coarse;
+    rest += (value - coarse) * (value + coarse);
   }
-
-  [[nodiscard, gnu::always_inline]] double below_one() const {
-    return (1 - exact.sum()) - rest.sum();
-  }
-
-  Doubles exact{};
-  Doubles rest{};
-};
+  return (1 - exact) - rest;
+}
 
 }  // namespace detail
 
 /// 1 - |x|², accurate at the rim too, where its error is near 1e-24 and not the usual 1e-16.
 /// It accepts any vector, and is positive for those inside the ball.
 inline double rim_gap(const BallVectorView& x) {
-  detail::SumOfSquares<detail::Pack<double, sizeof(double)>> sum;
-  for (const double value : x) sum.add({value});
-  return sum.below_one();
+  return detail::gap_of({x.data(), static_cast<std::size_t>(x.size())});
 }
 
 namespace detail {
@@ -65,6 +60,11 @@ inline double checked_gap(const BallVectorView& x) {
 inline double distance_of_excess(double excess) {
   const double rise = excess + std::sqrt(excess * (excess + 2));
   return rise < 1 ? std::log1p(rise) : std::log(1 + rise);  // log is the faster
+}
+
+/// The distance from the origin.
+inline double depth_of(std::span<const double> x, double gap) {
+  return distance_of_excess(2 * std::inner_product(x.begin(), x.end(), x.begin(), 0.0) / gap);
 }
 
 /// What the formulas for two points are made of.

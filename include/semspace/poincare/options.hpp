@@ -18,7 +18,7 @@ enum class PoincareStart : std::uint8_t {
 
 /// The loss of a node u, summed over the nodes a that it is related to. n are its negatives.
 enum class PoincareLoss : std::uint8_t {
-  ranking,  ///< Σ_n log(1 + (cosh d(u, a) / cosh d(u, n))³): a smooth count of a's excess rank.
+  ranking,  ///< Σ_n log(1 + (cosh d(u, a) / cosh d(u, n))³) / 3: a smooth hinge.
   softmax,  ///< log(1 + Σ_n exp(d(u, a) - d(u, n))).
 };
 
@@ -26,7 +26,7 @@ enum class PoincareSteps : std::uint8_t {
   /// Once an epoch, with momentum and a falling rate. Each point's radial and angular gradients
   /// are divided by their own estimates of curvature. A node's pairs share their negatives.
   adaptive,
-  /// After each small batch of pairs, along the Riemannian gradient at a constant rate.
+  /// After each pair, along the Riemannian gradient at a constant rate, on one thread.
   plain,
 };
 
@@ -38,7 +38,7 @@ struct PoincareOptions {
   /// Called after each epoch. If it returns false, the points so far are returned.
   ProgressCallback progress{};
 
-  double rate = 0;     ///< 0 chooses dimensions - 1, but at most 4.
+  double rate = 0;     ///< 0 chooses dimensions - 1, but at most 4; for plain steps, 0.1.
   int burn_in = 0;     ///< How many of the epochs come first at a tenth of the rate.
   int negatives = 16;  ///< Drawn afresh in each epoch, for each node or pair.
   /// How many of its nearest negatives a node keeps for the next epoch, and searches round for
@@ -48,20 +48,33 @@ struct PoincareOptions {
   PoincareLoss loss = PoincareLoss::ranking;
   PoincareSteps steps = PoincareSteps::adaptive;
 
-  /// For `update_poincare`: lets the ancestors of a node with several parents move to reach it.
+  /// For `update_poincare`: points of unchanged nodes stay exactly where they are, whatever that
+  /// costs in quality.
+  bool keep_points = false;
+  /// With `keep_points`: but for the ancestors of a node with several parents, which move to reach it.
   bool move_ancestors = false;
+
+  /// For an undirected graph: also draws together unlinked nodes with many common neighbours.
+  bool likely_pairs = true;
 };
+
+namespace detail {
+
+inline constexpr double plain_rate = 0.1;
+
+}  // namespace detail
 
 /// `options` with the recipe of Nickel and Kiela (2017): a random start, a burn-in, uniform
 /// negatives, a softmax and plain steps. Dimensions, epochs, seed, threads and callback are kept.
 inline PoincareOptions paper_recipe(PoincareOptions options = {}) {
-  options.rate = 0.1;
-  options.burn_in = 10;
-  options.negatives = 10;
+  options.rate = detail::plain_rate;
+  options.burn_in = 20;
+  options.negatives = 50;
   options.rivals = 0;
   options.start = PoincareStart::random;
   options.loss = PoincareLoss::softmax;
   options.steps = PoincareSteps::plain;
+  options.likely_pairs = false;
   return options;
 }
 

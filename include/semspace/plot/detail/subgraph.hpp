@@ -116,15 +116,6 @@ class Subgraph {
   std::vector<Arc> edges_;
 };
 
-/// For each node, how many pairs lead to it: in a closure, its descendants.
-inline std::vector<double> count_arrivals(const Adjacency& lists) {
-  std::vector<double> counts(static_cast<std::size_t>(lists.nodes()));
-  for (Node node = 0; node < lists.nodes(); ++node) {
-    for (const Node to : lists[node]) ++counts[to];
-  }
-  return counts;
-}
-
 /// What to draw of `edges`. Throws `UnknownLabel` and `InvalidArgument` for bad options.
 template <LabelType Label>
 Subgraph subgraph_to_draw(const RelatedPairs<Label>& edges, std::vector<double> default_importance,

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -11,215 +13,186 @@
 #include <semspace/core/progress.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/kernels/dispatch.hpp>
 #include <semspace/poincare/detail/active_set.hpp>
-#include <semspace/poincare/detail/layout.hpp>
+#include <semspace/poincare/detail/gradient.hpp>
+#include <semspace/poincare/detail/gradient_buffers.hpp>
+#include <semspace/poincare/detail/loss.hpp>
 #include <semspace/poincare/detail/negatives.hpp>
-#include <semspace/poincare/detail/optimizer.hpp>
-#include <semspace/poincare/detail/post.hpp>
+#include <semspace/poincare/detail/points.hpp>
+#include <semspace/poincare/detail/sample.hpp>
+#include <semspace/poincare/detail/step.hpp>
 #include <semspace/poincare/detail/training_graph.hpp>
-#include <semspace/poincare/detail/visit.hpp>
 #include <semspace/poincare/options.hpp>
 
 namespace semspace::detail {
 
-/// Riemannian SGD. An epoch draws one set of negatives for each sample, which is a node with all
-/// of its pairs, or a single pair if steps are plain. It works in batches:
+/// The training loop: draw a sample (negatives.hpp), take the slopes of its loss (loss.hpp), add
+/// them to the gradient (gradient.hpp), and move the points (step.hpp).
 ///
-/// 1. Threads share out the samples, and post each gradient to the thread that owns its point.
-/// 2. Each thread adds up its post.
-/// 3. The points move: after each batch with plain steps, after the last with adaptive ones.
-///
-/// No memory is written in a phase in which another thread reads it. Each sum is taken in the
+/// No memory is written in a phase in which another thread reads it, and each sum is taken in the
 /// order of the samples, so the result is the same for any number of threads.
 class Trainer {
  public:
-  /// `options.epochs` must be settled.
+  /// `options.epochs` and `options.rate` must be settled. The arguments must outlive it.
   Trainer(const TrainingGraph& graph, TrainingPoints& points, const ActiveSet& active,
           const PoincareOptions& options)
       : graph_(graph),
         points_(points),
         active_(active),
         options_(options),
-        negatives_(graph, options),
-        optimizer_(points) {
-    choose_samples();
-    // An adaptive batch only bounds the post. A plain one is also how stale a gradient may be.
-    const Index samples = std::max<Index>(std::ssize(samples_), 1);
-    const Index springs_each = pairs_ / samples + negatives_.most();
-    batch_ = adaptive() ? std::max<Index>(400'000 / springs_each, 64)
-                        : std::clamp<Index>(pairs_ / 512, 1, 512);
-    threads_ = threads_for(std::min(batch_, samples) * springs_each * 5, options.threads);
-    workers_.resize(threads_, {.visit = {}, .seen = std::vector<Negatives::Seen>(graph.size())});
-    post_ = Post(threads_);
+        negatives_(graph, options.negatives, options.rivals),
+        gradient_(points),
+        preconditioned_step_(points) {
+    for (Node node = 0; node < graph.size(); ++node) {
+      if (active.moves(node)) moving_.push_back(node);
+      if (active.sample_weights[node] == 0 || graph.related[node].empty()) continue;
+      sampled_.push_back(node);
+      pairs_ += std::ssize(graph.related[node]);
+    }
+    const Index samples = std::max<Index>(std::ssize(sampled_), 1);
+    const Index terms_each = pairs_ / samples + negatives_.most();
+    batch_ = std::max<Index>(400'000 / terms_each, 64);  // which bounds the buffers
+    threads_ = threads_for(std::min(batch_, samples) * terms_each * 5, options.threads);
+    workers_.resize(threads_, {.seen = std::vector<NegativeSampler::Seen>(graph.size())});
+    buffers_ = GradientBuffers(threads_);
   }
+
+  [[nodiscard]] const NegativeSampler& negatives() const noexcept { return negatives_; }
 
   /// Looks for rivals without moving, so that a good embedding is not disturbed by first steps
   /// that know of no near negatives.
-  void scout() {
+  void find_rivals() {
     constexpr int passes = 6;
-    for (int pass = 1; pass <= passes && options_.rivals > 0; ++pass) run_epoch(-pass, 0);
+    for (int pass = 1; pass <= passes && options_.rivals > 0; ++pass) {
+      parallel_shares(std::ssize(sampled_), threads_, [&](Share share) {
+        for (const Node node : std::span(sampled_).subspan(share.begin, share.size())) {
+          draw_sample(workers_[share.part], node, seed_of(-pass));
+        }
+      });
+      negatives_.finish_epoch();
+    }
   }
 
   void train() {
+    const bool plain = options_.steps == PoincareSteps::plain;
     for (int epoch = 0; epoch < options_.epochs; ++epoch) {
       double rate = options_.rate;
-      if (epoch < options_.burn_in) rate /= 10;
-      if (adaptive()) rate *= 1 - static_cast<double>(epoch) / options_.epochs;
-      const double loss = run_epoch(epoch, rate);
+      if (epoch < options_.burn_in) rate *= 0.1;
+      if (!plain) rate *= 1 - static_cast<double>(epoch) / options_.epochs;
+      negatives_.set_burn_in(epoch < options_.burn_in);
+      plain ? stochastic_epoch(rate, seed_of(epoch)) : full_batch_epoch(rate, seed_of(epoch));
+      negatives_.finish_epoch();
+
+      double loss = 0;
+      for (Worker& worker : workers_) loss += std::exchange(worker.loss, 0);
+      loss /= static_cast<double>(std::max<Index>(pairs_, 1));
       const Progress progress{"poincare", epoch + 1, options_.epochs, loss, rate};
       if (!may_continue(options_.progress, progress)) return;
     }
   }
 
  private:
-  struct Sample {
-    Node node;
-    Node first;  // A stretch of the node's related list.
-    Node count;
-  };
   struct alignas(128) Worker {
-    Visit visit;
-    std::vector<Negatives::Seen> seen;
+    std::vector<NegativeSampler::Seen> seen{};
+    Sample sample{};
+    std::vector<GradientTerm> terms{};
     double loss = 0;
   };
 
-  [[nodiscard]] bool adaptive() const { return options_.steps == PoincareSteps::adaptive; }
-
-  void choose_samples() {
-    for (Node node = 0; node < graph_.size(); ++node) {
-      if (active_.moves(node)) movable_.push_back(node);
-      if (active_.votes[node] == 0) continue;
-      const auto pairs = static_cast<Node>(graph_.related[node].size());
-      const Node count = adaptive() ? pairs : 1;
-      for (Node first = 0; first < pairs; first += count) samples_.push_back({node, first, count});
-      pairs_ += pairs;
-    }
-  }
-
-  // Returns the mean loss of a pair, if anyone will read it. Nothing moves at a rate of 0.
-  double run_epoch(int epoch, double rate) {
-    const std::uint64_t seed = combine_hashes(options_.seed, static_cast<std::uint64_t>(epoch));
-    if (!adaptive()) Random(seed).shuffle(samples_);
-    const bool ranking = options_.loss == PoincareLoss::ranking;
-    const double step = rate / (ranking ? RankingLoss::sharpness : SoftmaxLoss::sharpness);
-
-    for (std::span<const Sample> left = samples_; !left.empty();) {
-      const auto batch = left.first(std::min(batch_, std::ssize(left)));
-      left = left.subspan(batch.size());
-      parallel_shares(std::ssize(batch), threads_, [&](Share share) {
-        dispatch([&]<class Isa>(Isa) {
-          for (const Sample sample : batch.subspan(share.begin, share.size())) {
-            meet<Isa>(workers_[share.part], sample, seed);
-            if (rate > 0 && ranking) learn<Isa, RankingLoss>(share.part);
-            if (rate > 0 && !ranking) learn<Isa, SoftmaxLoss>(share.part);
-          }
-        });
+  // Sums the gradient of every node's sample, and then moves every point.
+  void full_batch_epoch(double rate, std::uint64_t seed) {
+    for (Index first = 0; first < std::ssize(sampled_); first += batch_) {
+      parallel_shares(std::min(batch_, std::ssize(sampled_) - first), threads_, [&](Share share) {
+        for (const Node node : std::span(sampled_).subspan(first + share.begin, share.size())) {
+          add_gradient_of(node, share.part, seed);
+        }
       });
-      add_up_post();
-      if (!adaptive()) take_plain_steps(step);
-      post_.clear();
+      buffers_.flush(gradient_, points_);
     }
-    if (adaptive() && rate > 0) take_adaptive_steps(step);
-    negatives_.finish_epoch();
-
-    double loss = 0;
-    for (Worker& worker : workers_) loss += std::exchange(worker.loss, 0);
-    return loss / static_cast<double>(std::max<Index>(pairs_, 1));
-  }
-
-  // Draws the negatives, and measures the distance to them and to the related nodes.
-  template <class Isa>
-  [[gnu::always_inline]] void meet(Worker& worker, Sample sample, std::uint64_t seed) {
-    Visit& visit = worker.visit;
-    const auto [node, first, count] = sample;
-    visit.begin(node, graph_.related[node].subspan(first, count), negatives_.most());
-    negatives_.draw(visit, Random(seed, Index{first} << 32 | node), worker.seen);
-    const RowMath<Isa> math{points_.rows.width()};
-    const double* const x = points_.rows[node];
-    const double half_gap = points_.gaps[node] / 2;
-    for (Index i = 0; i < visit.size; ++i) {
-      const Node other = visit.others[i];
-      const double squared = math.squared_distance(x, points_.rows[other]);
-      visit.squared[i] = squared;
-      visit.cosh[i] = 1 + squared / (half_gap * points_.gaps[other]);
-    }
-    if (first == 0) negatives_.remember<Isa>(visit);
-  }
-
-  template <class Isa, class Loss>
-  [[gnu::always_inline]] void learn(int thread) {
-    constexpr double negligible_weight = 1e-4;
-    Visit& visit = workers_[thread].visit;
-    Loss::template differentiate<Isa>(visit);
-    if (options_.progress) workers_[thread].loss += Loss::value(visit);
-
-    const Node node = visit.node;
-    const double quarter_gap = points_.gaps[node] / 4;
-    const bool moves = active_.moves(node);
-    const auto votes = static_cast<float>(active_.votes[node]);
-    for (Index i = 0; i < visit.size; ++i) {
-      if (visit.weight[i] < negligible_weight) continue;
-      const Node other = visit.others[i];
-      const Spring spring{node, other, visit.slope[i] / (quarter_gap * points_.gaps[other]),
-                          static_cast<float>(visit.squared[i]),
-                          static_cast<float>(visit.weight[i])};
-      if (moves && adaptive()) {
-        optimizer_.add<Isa>(spring);  // No other thread has a sample of this node.
-      } else if (moves) {
-        post_.send(thread, spring);
+    if (options_.loss == PoincareLoss::ranking) rate /= ranking_exponent;
+    parallel_shares(std::ssize(moving_), threads_, [&](Share share) {
+      for (const Node node : std::span(moving_).subspan(share.begin, share.size())) {
+        preconditioned_step_(points_, gradient_, node, rate);
       }
-      if (!active_.moves(other)) continue;
-      post_.send(thread,
-                 {other, node, votes * spring.stiffness, spring.squared, votes * spring.weight});
+    });
+  }
+
+  void add_gradient_of(Node node, int thread, std::uint64_t seed) {
+    Worker& worker = workers_[thread];
+    draw_sample(worker, node, seed);
+    differentiate(worker);
+    const auto terms = gradient_terms(worker.sample, points_, worker.terms);
+    // No other thread has a sample of this node.
+    if (active_.moves(node)) gradient_.add_at(node, terms, points_);
+    const auto weight = static_cast<float>(active_.sample_weights[node]);
+    for (const GradientTerm& term : terms) {
+      if (active_.moves(term.source)) buffers_.push(thread, term.at_source(weight));
     }
   }
 
-  void add_up_post() {
-    parallel_tasks(threads_, threads_, [&](Index owner) {
-      dispatch([&]<class Isa>(Isa) {
-        for (int sender = 0; sender < threads_; ++sender) {
-          for (const Spring& spring : post_.between(sender, owner)) optimizer_.add<Isa>(spring);
-        }
-      });
-    });
+  // Riemannian SGD: a step for each pair, in random order.
+  void stochastic_epoch(double rate, std::uint64_t seed) {
+    std::vector<Arc> pairs;  // each a node, and a place in its list
+    pairs.reserve(pairs_);
+    for (const Node node : sampled_) {
+      for (Node i = 0; i < std::ssize(graph_.related[node]); ++i) pairs.push_back({node, i});
+    }
+    Random random(seed);
+    random.shuffle(pairs);
+    Worker& worker = workers_[0];
+    for (const auto [node, first] : pairs) {
+      // With weights, the next pair comes too, so that the two are put in order.
+      draw_sample(worker, node, random(), first, graph_.weights.empty() ? 1 : 2);
+      differentiate(worker);
+      const auto terms = gradient_terms(worker.sample, points_, worker.terms);
+      if (active_.moves(node)) gradient_.add_at(node, terms, points_);
+      for (const GradientTerm& term : terms) {
+        if (!active_.moves(term.source)) continue;
+        gradient_.add(std::array{term.at_source()}, points_);
+        plain_step(points_, gradient_, term.source, rate);
+      }
+      if (active_.moves(node)) plain_step(points_, gradient_, node, rate);
+    }
   }
 
-  void take_plain_steps(double step) {
-    parallel_tasks(threads_, threads_, [&](Index owner) {
-      dispatch([&]<class Isa>(Isa) {
-        for (int sender = 0; sender < threads_; ++sender) {
-          for (const Spring& spring : post_.between(sender, owner)) {
-            optimizer_.plain_step<Isa>(spring.target, step);
-          }
-        }
-      });
-    });
+  // The positives are up to `most` of the node's pairs, from the `first`.
+  void draw_sample(Worker& worker, Node node, std::uint64_t seed, Index first = 0,
+                   Index most = std::numeric_limits<Index>::max()) {
+    const auto related = graph_.related[node];
+    const auto weights = graph_.weights_of(node);
+    const Index count = std::min(most, std::ssize(related) - first);
+    worker.sample.reset(node, related.subspan(first, count),
+                        weights.empty() ? weights : weights.subspan(first, count), negatives_.most());
+    negatives_.draw(worker.sample, Random(seed, node), worker.seen);
+    worker.sample.measure(points_);
+    negatives_.keep_nearest(worker.sample);
   }
 
-  void take_adaptive_steps(double step) {
-    parallel_shares(std::ssize(movable_), threads_, [&](Share share) {
-      dispatch([&]<class Isa>(Isa) {
-        for (Index i = share.begin; i < share.end; ++i) {
-          optimizer_.adaptive_step<Isa>(movable_[i], step);
-        }
-      });
-    });
+  void differentiate(Worker& worker) const {
+    const bool reported = static_cast<bool>(options_.progress);
+    worker.loss += options_.loss == PoincareLoss::ranking ? ranking_loss(worker.sample, reported)
+                                                          : softmax_loss(worker.sample, reported);
+    worker.loss += add_weight_order_loss(worker.sample, reported);
+  }
+
+  [[nodiscard]] std::uint64_t seed_of(int epoch) const {
+    return combine_hashes(options_.seed, static_cast<std::uint64_t>(epoch));
   }
 
   const TrainingGraph& graph_;
   TrainingPoints& points_;
   const ActiveSet& active_;
   const PoincareOptions& options_;
-  std::vector<Node> movable_;
-  std::vector<Sample> samples_;
+  std::vector<Node> moving_;
+  std::vector<Node> sampled_;
   Index pairs_ = 0;
   Index batch_ = 1;
   int threads_ = 1;
-  Negatives negatives_;
-  Optimizer optimizer_;
+  NegativeSampler negatives_;
+  Gradient gradient_;
+  PreconditionedStep preconditioned_step_;
   std::vector<Worker> workers_;
-  Post post_{1};
+  GradientBuffers buffers_{1};
 };
 
 }  // namespace semspace::detail

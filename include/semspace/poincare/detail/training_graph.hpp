@@ -9,37 +9,58 @@
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
 #include <semspace/hierarchy/detail/levels.hpp>
+#include <semspace/poincare/detail/likely_pairs.hpp>
 
 namespace semspace::detail {
 
-/// The pairs to learn, and a skeleton guessed from them, which guides the starting layout and the
-/// search for negatives. The skeleton is a subset of the pairs: no pair is ever added.
+/// The pairs to learn, and the direct parents guessed from them, which guide the starting layout and
+/// the search for negatives.
 ///
 /// Nodes are renumbered depth first, so that those which meet in training are close in memory.
 class TrainingGraph {
  public:
   static constexpr Node no_parent = -1;
 
-  explicit TrainingGraph(const Adjacency& pairs) {
+  /// `pair_weights` has one for each pair, or is empty. `likely` pairs are added with negative weights,
+  /// which put them after all others, in the order of their scores.
+  explicit TrainingGraph(const Adjacency& pairs, std::span<const double> pair_weights = {},
+                         const ScoredPairs& likely = {}) {
     const Levels levels = find_levels(pairs);
     height = levels.depth.empty() ? 0 : std::ranges::max(levels.depth);
-    auto skeleton = find_skeleton(pairs, levels.depth);
+    auto edges = guess_parents(pairs, levels.depth);
     std::vector<Node> deepest_parent(pairs.nodes(), no_parent);
-    for (const auto& [child, parent] : skeleton | std::views::reverse) {
+    for (const auto& [child, parent] : edges | std::views::reverse) {
       deepest_parent[child] = parent;
     }
     number_depth_first(levels.order, deepest_parent);
 
-    for (Arc& arc : skeleton) arc = {position[arc.from], position[arc.to]};
-    parents = Adjacency(pairs.nodes(), skeleton);
+    for (Arc& arc : edges) arc = {position[arc.from], position[arc.to]};
+    parents = Adjacency(pairs.nodes(), edges);
     children = parents.reversed();
-    related = pairs.renumbered(position);
+    related = pairs.renumbered(position, likely.arcs);
+    if (pair_weights.empty() && likely.arcs.empty()) return;
+    weights.resize(related.arcs());
+    Index arc = 0;
+    pairs.for_each_arc([&](Node from, Node to) {
+      const double weight = pair_weights.empty() ? 1 : pair_weights[arc++];
+      weights[related.position(position[from], position[to])] = weight;
+    });
+    for (Index i = 0; const auto [from, to] : likely.arcs) {
+      weights[related.position(position[from], position[to])] = -1 / likely.scores[i++];
+    }
   }
 
   [[nodiscard]] Node size() const noexcept { return related.nodes(); }
 
+  /// Of `related[node]`; empty if no pair has a weight.
+  [[nodiscard]] std::span<const double> weights_of(Node node) const {
+    if (weights.empty()) return {};
+    return std::span(weights).subspan(related.start(node), related[node].size());
+  }
+
   std::vector<Node> position;  ///< The number here of each of the caller's nodes.
   Adjacency related;
+  std::vector<double> weights;
   Adjacency parents;
   Adjacency children;
   std::vector<Node> top_down;     ///< Every node after its parents.
@@ -50,10 +71,10 @@ class TrainingGraph {
  private:
   // A node's parents, deepest first, are those above it that its deeper relatives are not related
   // to. Several relatives are asked, because some pairs may be missing from the input.
-  static std::vector<Arc> find_skeleton(const Adjacency& pairs, std::span<const int> depth) {
+  static std::vector<Arc> guess_parents(const Adjacency& pairs, std::span<const int> depth) {
     constexpr std::size_t most_parents = 8;
     constexpr std::size_t deepest_asked = 4;
-    std::vector<Arc> skeleton;
+    std::vector<Arc> edges;
     std::vector<Node> above;
     std::vector<Node> asked;
     for (Node node = 0; node < pairs.nodes(); ++node) {
@@ -61,16 +82,16 @@ class TrainingGraph {
       std::erase_if(above, [&](Node other) { return depth[other] >= depth[node]; });
       std::ranges::sort(above, std::greater(), [&](Node a) { return Index{depth[a]} << 32 | a; });
       asked.clear();
-      const std::size_t full = skeleton.size() + most_parents;
+      const std::size_t full = edges.size() + most_parents;
       for (const Node candidate : above) {
         const bool is_parent = std::ranges::none_of(
             asked, [&](Node relative) { return pairs.contains(relative, candidate); });
-        if (is_parent) skeleton.push_back({node, candidate});
+        if (is_parent) edges.push_back({node, candidate});
         if (is_parent || asked.size() < deepest_asked) asked.push_back(candidate);
-        if (skeleton.size() == full) break;
+        if (edges.size() == full) break;
       }
     }
-    return skeleton;
+    return edges;
   }
 
   // Each node takes the next free range, as long as its subtree, within its parent's range.
