@@ -101,11 +101,23 @@ TEST_CASE("The disk of mammals names and colours the main groups") {
   CHECK(spread(dogs) > 2 * spread(svg));
 }
 
+TEST_CASE("By default the disk's radii are in proportion to depth") {
+  const ss::RelatedPairs<> path{{"a", "b"}, {"b", "a"}, {"c", "b"}};
+  const ss::PoincareEmbedding<> ball(
+      {"a", "b", "c"}, ss::DenseValues<double>{{0, 0}, {std::tanh(3), 0}, {std::tanh(12), 0}});
+  const std::string svg = ss::plot_disk(ball, path);
+  const auto from_centre = [&](const char* name) {
+    return std::abs(dot_centre(svg, name) - dot_centre(svg, "a"));
+  };
+  CHECK(from_centre("c") == Approx(4 * from_centre("b")).epsilon(0.01));
+  CHECK(pieces_of(svg, "<path", ">").size() == 2);
+}
+
 TEST_CASE("The disk takes any pairs, and only points in two dimensions") {
   const ss::RelatedPairs<> ring{{"a", "b"}, {"b", "c"}, {"c", "a"}};
   const ss::PoincareEmbedding<> ball({"c", "b", "a"},
                                      ss::DenseValues<double>{{0, 0}, {0.5, 0}, {0, 0.25}});
-  const std::string svg = ss::plot_disk(ball, ring);
+  const std::string svg = ss::plot_disk(ball, ring, {.scale = ss::DiskScale::disk});
   const auto to_b = dot_centre(svg, "b") - dot_centre(svg, "c");
   const auto to_a = dot_centre(svg, "a") - dot_centre(svg, "c");
   CHECK(std::abs(to_a - to_b * std::complex(0.0, -0.5)) < 0.3);

@@ -1,5 +1,6 @@
 #include <complex>
 #include <cstddef>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,28 @@ TEST_CASE("Any bytes become text that XML can hold") {
 TEST_CASE("A long name is cut between characters") {
   CHECK(ss::detail::fit_text("日本語の名前", 10, 45).text == "日本語…");
   CHECK(ss::detail::fit_text("short", 10, 45).text == "short");
+}
+
+TEST_CASE("Long names are shortened so that they still differ") {
+  const auto shown = [](const std::vector<std::string>& names) {
+    std::vector<ss::detail::Mark> marks;
+    marks.reserve(names.size());
+    for (const auto& name : names) {
+      marks.push_back({.at = {0, 40.0 * static_cast<double>(marks.size())}, .name = name});
+    }
+    const ss::detail::LabelRoom room{.frame = {0, {900, 900}}, .max_labels = 9, .longest = 130};
+    std::vector<std::string> texts;
+    for (const auto& label : ss::detail::place_labels(marks, room)) {
+      texts.push_back(label.value().name.text);
+    }
+    return texts;
+  };
+  CHECK(shown({"Abnormality of the skeleton", "Abnormality of the eye socket", "Abnormal gait"}) ==
+        std::vector<std::string>{"…of the skeleton", "…the eye socket", "Abnormal gait"});
+  const std::string run(40, 'x');
+  const auto texts =
+      shown({run + "a" + run, run + "b" + run, run + "c" + run, run + "1", run + "2"});
+  CHECK(std::set(texts.begin(), texts.end()).size() == 5);
 }
 
 TEST_CASE("Turned boxes overlap only if they share area") {

@@ -43,8 +43,14 @@ TEST_CASE("a ball answers by label") {
   CHECK(labels_of(ball.likely_ancestors("puppy", 2)) == Labels{"dog", "animal"});
   CHECK(ball.likely_ancestors("animal", 2).empty());
   CHECK(labels_of(ball.likely_descendants("dog", 5)) == Labels{"puppy", "cat"});
-  CHECK(labels_of(ball.likely_parents("puppy")) == Labels{"dog", "cat", "animal"});
+  CHECK(labels_of(ball.likely_parents("puppy")) == Labels{"dog", "animal", "cat"});
   CHECK(ball.likely_parents("animal").empty());
+
+  const ss::PoincareEmbedding<> fitted(ball.matrix(), {0, 1.2, 3, 1.5});
+  const auto parents = fitted.likely_parents("puppy");
+  CHECK(labels_of(parents) == Labels{"dog", "cat", "animal"});
+  CHECK(parents[0].score == fitted.kind_of("puppy", "dog"));
+  CHECK(parents[2].score == Approx(-std::log(3)));
 }
 
 TEST_CASE("a ball's searches take the common options, alone or in a batch") {

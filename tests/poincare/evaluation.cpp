@@ -126,7 +126,8 @@ TEST_CASE("training neither sees held-out pairs nor closes its own") {
         for (int seed = 0; seed < 20; ++seed) {
           sample.reset(here, graph.related[here], {}, negatives.most());
           negatives.draw(sample, ss::Random(seed), seen);
-          drawn.insert(sample.others.begin() + sample.positives, sample.others.begin() + sample.size);
+          drawn.insert(sample.others.begin() + sample.positives,
+                       sample.others.begin() + sample.size);
         }
         REQUIRE(drawn.contains(graph.position[hidden]));
       }

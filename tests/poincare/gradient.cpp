@@ -33,9 +33,11 @@ struct SmallProblem {
       points.gaps[node] = ss::detail::gap_of(points.rows[node]);
     }
     sample.reset(0, std::vector<ss::Node>{1, 2, 3}, weights, nodes);
-    for (ss::Node negative = 4; negative < nodes; ++negative) sample.others[sample.size++] = negative;
+    for (ss::Node negative = 4; negative < nodes; ++negative)
+      sample.others[sample.size++] = negative;
     sample.measure(points);
-    const double value = (ranking ? ss::detail::ranking_loss : ss::detail::softmax_loss)(sample, true);
+    const double value =
+        (ranking ? ss::detail::ranking_loss : ss::detail::softmax_loss)(sample, true);
     return value + ss::detail::add_weight_order_loss(sample, true);
   }
 

@@ -73,7 +73,7 @@ TEST_CASE("every instruction set trains well") {
 TEST_CASE("the paper's recipe learns from a random start") {
   const auto tree = random_forest(150);
   CHECK(map_of(ss::embed_poincare(tree, ss::paper_recipe({.epochs = 1})), tree) < 0.5);
-  CHECK(map_of(ss::embed_poincare(tree, ss::paper_recipe({.epochs = 150})), tree) > 0.8);
+  CHECK(map_of(ss::embed_poincare(tree, ss::paper_recipe({.epochs = 100})), tree) > 0.8);
 }
 
 TEST_CASE("the seed decides the result, and the number of threads does not") {

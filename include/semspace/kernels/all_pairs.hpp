@@ -9,8 +9,8 @@
 #include <semspace/kernels/dispatch.hpp>
 #include <semspace/kernels/pack.hpp>
 
-// Loops over all pairs of a few dozen numbers, which the Poincaré trainer runs for each node in each
-// epoch. They have no remainder loop, so each array needs room for `all_pairs_padding` more.
+// Loops over all pairs of a few dozen numbers, which the Poincaré trainer runs for each node in
+// each epoch. They have no remainder loop, so each array needs room for `all_pairs_padding` more.
 
 namespace semspace::detail {
 

@@ -105,7 +105,8 @@ void add_differences(std::span<const Term> terms, const PaddedRows& points,
       double* const sum = out + term.target * stride;
       for (Index at = 0; at < stride; at += Doubles::size) {
         const Doubles difference{Doubles::load(x + at).lanes - Doubles::load(y + at).lanes};
-        Doubles{Doubles::load(sum + at).lanes + term.coefficient * difference.lanes}.store(sum + at);
+        Doubles{Doubles::load(sum + at).lanes + term.coefficient * difference.lanes}.store(sum +
+                                                                                           at);
       }
     }
   });

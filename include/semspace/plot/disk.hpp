@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 #include <ranges>
@@ -25,12 +26,24 @@
 namespace semspace {
 namespace detail {
 
+inline std::array<double, 2> coordinates_of(Point z) { return {z.real(), z.imag()}; }
+
+inline double depth_of(Point z) { return depth_of(coordinates_of(z), gap_of(coordinates_of(z))); }
+
 /// The unit disk on a canvas.
 struct Disk {
   Point centre;
   double radius;
+  double rim_depth = 0;  ///< If positive, radii are in proportion to depth, and this is the rim's.
 
-  [[nodiscard]] Point place(Point z) const { return centre + radius * std::conj(z); }
+  [[nodiscard]] Point place(Point z) const {
+    if (rim_depth > 0 && z != 0.0) z *= depth_of(z) / rim_depth / std::abs(z);
+    return centre + radius * std::conj(z);
+  }
+
+  [[nodiscard]] std::string edge_path(Point p, Point q) const {
+    return rim_depth > 0 ? 'M' + pixels(place(p)) + 'L' + pixels(place(q)) : geodesic_path(p, q);
+  }
 
   /// The SVG path of the geodesic from p to q. It is an arc of a circle, which leaves p at the
   /// angle -arg(1 - p* q) to the chord.
@@ -44,7 +57,7 @@ struct Disk {
            pixels(place(q));
   }
 
-  /// Most points crowd at the rim, so their labels go outside it, like spokes.
+  /// In the true disk most points are on the rim, so their labels go outside it, along the radius.
   [[nodiscard]] std::vector<Box> spots(const Mark& mark, Point half) const {
     const Point offset = mark.at - centre;
     if (std::abs(offset) < 0.93 * radius) return spots_beside(mark, half);
@@ -84,7 +97,7 @@ std::vector<Point> disk_points(const PoincareEmbedding<Label>& ball,
 }
 
 /// The room that the first labels need outside the rim.
-inline double spoke_length(const std::vector<Mark>& ranked, int max_labels, double most) {
+inline double label_margin(const std::vector<Mark>& ranked, int max_labels, double most) {
   double longest = 0;
   for (const Mark& mark : ranked | std::views::take(std::min(max_labels, few_dots))) {
     longest = std::max(longest, fit_text(mark.name, mark.font_size, most).width + mark.font_size);
@@ -96,8 +109,9 @@ template <LabelType Label>
 std::string draw_disk(const PoincareEmbedding<Label>& ball, const LabelIndex<Label>& labels,
                       const Subgraph& part, const Groups& groups,
                       const PlotOptions<Label>& options) {
-  const std::vector<Point> points = disk_points(ball, labels, part, options.focus.has_value());
   const bool few = part.size() <= few_dots;
+  const bool by_depth = options.scale == DiskScale::depth;
+  const auto points = disk_points(ball, labels, part, options.focus || (by_depth && !few));
   std::vector<Mark> marks;
   for (int i = 0; const auto& member : part.members()) {
     const bool heading = std::ranges::count(groups.heads, i) > 0;
@@ -112,19 +126,24 @@ std::string draw_disk(const PoincareEmbedding<Label>& ball, const LabelIndex<Lab
 
   Canvas canvas(options.size, options.size, options.title);
   const Box body = body_of(canvas);
-  const double spoke = spoke_length(ranked, options.max_labels, 0.37 * body.half.imag());
-  const Disk disk{body.centre, body.half.imag() - spoke - 15};
+  const double margin =
+      by_depth && !few ? 0 : label_margin(ranked, options.max_labels, 0.37 * body.half.imag());
+  Disk disk{body.centre, body.half.imag() - margin - 15};
+  if (by_depth) {
+    for (const Point point : points) disk.rim_depth = std::max(disk.rim_depth, depth_of(point));
+  }
   canvas.circle(disk.centre, disk.radius, "#f8f9fb", line_color);
   LabelRoom room{.frame = body, .max_labels = options.max_labels};
   for (const auto [child, parent] : part.edges()) {
-    canvas.stroke(disk.geodesic_path(points[child], points[parent]), marks[child].color,
+    canvas.stroke(disk.edge_path(points[child], points[parent]), marks[child].color,
                   part.size() > many_dots ? 0.8 : 1.4, 0.55);
     if (few)
       room.lines.push_back(box_of_line(disk.place(points[child]), disk.place(points[parent])));
   }
   for (Mark& mark : ranked) mark.at = disk.place(mark.at);
-  if (!few) {
-    room.longest = spoke;
+  if (!few && by_depth) room.longest = 190;
+  if (!few && !by_depth) {
+    room.longest = margin;
     room.spots = [&](const Mark& mark, Point half) { return disk.spots(mark, half); };
   }
   draw_marks(canvas, ranked, room);
@@ -134,8 +153,9 @@ std::string draw_disk(const PoincareEmbedding<Label>& ball, const LabelIndex<Lab
 
 }  // namespace detail
 
-/// An SVG picture of a hierarchy in the Poincaré disk, with geodesics for edges and a colour for
-/// each main branch. With a focus, the disk is translated so that what is drawn spreads round it,
+/// An SVG picture of a hierarchy in the Poincaré disk, with a colour for each main branch.
+/// Edges are straight on the default scale, and geodesics in the true disk. With a focus, and for
+/// many nodes on the default scale, the disk is translated so that what is drawn spreads round it,
 /// which changes no distance. By default, the nodes with the most descendants are the most
 /// important.
 ///
@@ -144,8 +164,8 @@ std::string draw_disk(const PoincareEmbedding<Label>& ball, const LabelIndex<Lab
 template <LabelType Label>
 std::string plot_disk(const PoincareEmbedding<Label>& ball, const Hierarchy<Label>& hierarchy,
                       const PlotOptions<Label>& options = {}) {
-  const auto part = detail::subgraph_to_draw(
-      hierarchy.edges(), hierarchy.closure().lists().in_degrees(), options);
+  const auto part = detail::subgraph_to_draw(hierarchy.edges(),
+                                             hierarchy.closure().lists().in_degrees(), options);
   return detail::draw_disk(ball, hierarchy.labels(), part,
                            detail::find_groups(part, detail::depths_of(part, hierarchy)), options);
 }

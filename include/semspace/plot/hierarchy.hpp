@@ -101,8 +101,8 @@ inline void draw_depth_key(Canvas& canvas, int least, int most) {
 template <LabelType Label>
 std::string plot_hierarchy(const Hierarchy<Label>& hierarchy,
                            const PlotOptions<Label>& options = {}) {
-  const auto part = detail::subgraph_to_draw(
-      hierarchy.edges(), hierarchy.closure().lists().in_degrees(), options);
+  const auto part = detail::subgraph_to_draw(hierarchy.edges(),
+                                             hierarchy.closure().lists().in_degrees(), options);
   const std::vector<int> depths = detail::depths_of(part, hierarchy);
   const auto [least, most] =
       depths.empty() ? std::ranges::minmax({0}) : std::ranges::minmax(depths);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,6 +10,12 @@
 #include <semspace/core/label.hpp>
 
 namespace semspace {
+
+/// How `plot_disk` turns a point's distance from the centre into a radius.
+enum class DiskScale : std::uint8_t {
+  depth,  ///< In proportion to it, so that the levels show. Angles are kept.
+  disk,   ///< The Poincaré disk itself, in which all but the most general nodes are on the rim.
+};
 
 /// How to draw a picture of labelled points.
 template <LabelType Label = std::string>
@@ -30,6 +37,7 @@ struct PlotOptions {
   int max_nodes = 1500;  ///< The picture says so if it leaves any out.
   int max_labels = 100;  ///< Fewer are drawn if no more fit. Every point has its name on hover.
   int size = 900;        ///< The width in pixels, from 300 to 100,000.
+  DiskScale scale = DiskScale::depth;
 };
 
 namespace detail {

@@ -30,8 +30,8 @@ namespace semspace {
 /// ones near the rim.
 ///
 /// A call that takes a label throws `UnknownLabel` if it is not there. A search reads each point
-/// once, and never returns the label asked about. Its batch form, ending in `_each`, answers for each
-/// of many labels. A search also takes a bare thread count in place of its options.
+/// once, and never returns the label asked about. Its batch form, ending in `_each`, answers for
+/// each of many labels. A search also takes a bare thread count in place of its options.
 template <LabelType Label = std::string>
 class PoincareEmbedding {
  public:
@@ -45,8 +45,7 @@ class PoincareEmbedding {
   PoincareEmbedding(LabelIndex<Label> labels, DenseValues<double> values)
       : PoincareEmbedding(Matrix(std::move(labels), std::move(values))) {}
 
-  /// `thresholds` has one for each point, as training sets them for `is_a`. If it is empty, each is
-  /// the point's depth plus 1, which suits a hierarchy with one root near the origin.
+  /// `thresholds` has one for each point, as training sets them for `is_a`, or is empty.
   explicit PoincareEmbedding(Matrix points, std::vector<double> thresholds = {})
       : points_(std::move(points)), index_(detail::panel_of(values()), std::move(thresholds)) {
     if (size() > 0) detail::require_at_least("dimensions", dimensions(), 1);
@@ -90,7 +89,8 @@ class PoincareEmbedding {
   }
 
   /// How far "u is a kind of v" holds: threshold(u) - d(u, v) - max(0, depth(v) - depth(u)).
-  /// Higher is truer, and above 0 is yes.
+  /// Higher is truer, and above 0 is yes. Without thresholds, that of u is depth(u) + 1, which
+  /// suits a hierarchy with one root near the origin.
   [[nodiscard]] double kind_of(LabelView<Label> u, LabelView<Label> v) const {
     const Index first = at(u);
     return index_.kind_of(first, at(v));
@@ -152,8 +152,9 @@ class PoincareEmbedding {
   }
 
   /// Direct parents first, with scores above 0: the ancestors by `is_a` that are above no other of
-  /// them, scored by `kind_of`. Then come the other ancestors, scored by how much nearer to the origin
-  /// they are than the deepest, among the other labels of smaller norm, scored by `kind_of`.
+  /// them, scored by `kind_of`. Then come the other ancestors, scored by how much nearer to the
+  /// origin they are than the deepest, among the other labels of smaller norm, scored by `kind_of`.
+  /// Without thresholds: the labels v of smaller norm, by depth(v) / 2 - d(label, v).
   [[nodiscard]] Ranking<Label> likely_parents(LabelView<Label> label, Index n = 10,
                                               const Options& options = {}) const {
     return search_one(Search::parents, index_.query(at(label)), n, options);
@@ -178,8 +179,9 @@ class PoincareEmbedding {
     return search(Search::ancestors, queries_of(queries), n, options);
   }
 
-  [[nodiscard]] std::vector<Ranking<Label>> likely_parents_each(
-      const std::vector<Label>& queries, Index n = 10, const Options& options = {}) const {
+  [[nodiscard]] std::vector<Ranking<Label>> likely_parents_each(const std::vector<Label>& queries,
+                                                                Index n = 10,
+                                                                const Options& options = {}) const {
     return search(Search::parents, queries_of(queries), n, options);
   }
 

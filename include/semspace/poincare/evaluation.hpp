@@ -86,7 +86,7 @@ class PairRanker {
   const PointTree& tree_;
   std::vector<Role> roles_;
   std::vector<RangeHit> hits_;
-  std::vector<double> keys_;     // Of the targets, in ascending order.
+  std::vector<double> keys_;        // Of the targets, in ascending order.
   std::vector<Index> just_before_;  // The unrelated nodes between each target and the one before.
 };
 
@@ -101,8 +101,9 @@ DenseValues<double> rows_of_labels(const PoincareEmbedding<Label>& ball,
 }
 
 /// Ranks each node's `targets`, with the pairs of `ignored` counting neither for nor against.
-inline std::vector<PairRanker::Result> rank_each(Panel<const double> points, const Adjacency& targets,
-                                                 const Adjacency& ignored, int threads) {
+inline std::vector<PairRanker::Result> rank_each(Panel<const double> points,
+                                                 const Adjacency& targets, const Adjacency& ignored,
+                                                 int threads) {
   const PointTree tree(points);
   // Threads take turns at short runs of neighbours, which read the same parts of the tree.
   constexpr Index run = 64;

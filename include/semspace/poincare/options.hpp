@@ -51,7 +51,8 @@ struct PoincareOptions {
   /// For `update_poincare`: points of unchanged nodes stay exactly where they are, whatever that
   /// costs in quality.
   bool keep_points = false;
-  /// With `keep_points`: but for the ancestors of a node with several parents, which move to reach it.
+  /// With `keep_points`: but for the ancestors of a node with several parents, which move to reach
+  /// it.
   bool move_ancestors = false;
 
   /// For an undirected graph: also draws together unlinked nodes with many common neighbours.

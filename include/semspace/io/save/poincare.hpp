@@ -11,8 +11,7 @@
 
 namespace semspace {
 
-/// One matrix: the points, and a last column of thresholds, which a tag for its label marks.
-/// A file without that column gets the default thresholds.
+/// One matrix: the points, and any thresholds in a last column whose label is a tag.
 template <PortableLabel Label>
 struct SaveTraits<PoincareEmbedding<Label>> {
   using Ball = PoincareEmbedding<Label>;
@@ -22,6 +21,7 @@ struct SaveTraits<PoincareEmbedding<Label>> {
   static std::string name() { return detail::saved_name<Label>("PoincareEmbedding"); }
 
   static auto parts(const Ball& ball) {
+    if (ball.thresholds().empty()) return std::tuple(ball.matrix());
     LabelIndex<Axis> columns = ball.matrix().col_labels();
     columns.add(thresholds_tag);
     DenseValues<double> values(ball.size(), ball.dimensions() + 1);
@@ -38,7 +38,8 @@ struct SaveTraits<PoincareEmbedding<Label>> {
     std::vector<double> thresholds(saved.rows());
     for (Index i = 0; i < saved.rows(); ++i) thresholds[i] = saved.values()(i, last);
     DenseValues<double> points = saved.values().leftCols(last);
-    return Ball(Matrix(saved.row_labels(), std::move(axes), std::move(points)), std::move(thresholds));
+    return Ball(Matrix(saved.row_labels(), std::move(axes), std::move(points)),
+                std::move(thresholds));
   }
 };
 

@@ -82,7 +82,7 @@ class Axes {
     for (const double tick : x.ticks()) {
       const double at = place(tick, 0).real();
       canvas.line({at, top}, {at, bottom}, color_of(tick), 1);
-      const auto [text, width] = fit_text(Scale::text(tick), small.size, 200);
+      const auto [text, width, cut] = fit_text(Scale::text(tick), small.size, 200);
       if (at - width / 2 < written) continue;
       canvas.text({at, bottom + 12}, text, small);
       written = at + width / 2 + 6;

@@ -5,9 +5,11 @@
 #include <complex>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <numbers>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -54,6 +56,17 @@ struct PlacedLabel {
   Box box;
 };
 
+/// The length of the longest start that `name` shares with a different name.
+inline std::size_t shared_start(std::string_view name, std::span<const Mark> marks) {
+  std::size_t longest = 0;
+  for (const Mark& other : marks) {
+    if (other.name == name) continue;
+    const auto length = std::ranges::mismatch(name, other.name).in1 - name.begin();
+    longest = std::max(longest, static_cast<std::size_t>(length));
+  }
+  return longest;
+}
+
 /// Gives each mark in turn the spot that hides the least, of those that are clear of the earlier
 /// labels and their dots. O(marks x labels).
 inline std::vector<std::optional<PlacedLabel>> place_labels(std::span<const Mark> marks,
@@ -69,10 +82,18 @@ inline std::vector<std::optional<PlacedLabel>> place_labels(std::span<const Mark
            std::ranges::count_if(room.lines, under);
   };
   std::vector<std::optional<PlacedLabel>> labels(marks.size());
+  std::map<std::string, std::string_view> shown;  // the whole name behind each text
   int placed = 0;
   for (std::size_t i = 0; i < marks.size() && placed < room.max_labels; ++i) {
     const Mark& mark = marks[i];
     FittedText name = fit_text(mark.name, mark.font_size, room.longest);
+    if (name.cut) {
+      const auto is_taken = [&](const std::string& text) {
+        return shown.contains(text) && shown.at(text) != mark.name;
+      };
+      name = shorten(mark.name, shared_start(mark.name, marks), mark.font_size, room.longest,
+                     is_taken);
+    }
     std::vector<Box> free = room.spots(mark, {name.width / 2 + 2, 0.62 * mark.font_size});
     std::erase_if(free, is_blocked);
     if (name.text.empty() || free.empty()) continue;
@@ -80,6 +101,7 @@ inline std::vector<std::optional<PlacedLabel>> place_labels(std::span<const Mark
     std::ranges::transform(free, hidden.begin(), hidden_by);
     const Box box = free[std::ranges::min_element(hidden) - hidden.begin()];
     taken.insert(taken.end(), {box, box_of(mark)});
+    shown[name.text] = mark.name;
     labels[i] = {std::move(name), box};
     ++placed;
   }

@@ -41,7 +41,8 @@ class Subgraph {
       const Node node = members_[i].node;
       members_[i].degree = static_cast<int>(up[node].size() + down[node].size());
       for (const Node parent : up[node]) {
-        if (member_of_[parent] >= 0) edges_.push_back({i, member_of_[parent]});
+        const bool drawn_already = parent < node && up.contains(parent, node);
+        if (member_of_[parent] >= 0 && !drawn_already) edges_.push_back({i, member_of_[parent]});
       }
     }
   }
@@ -49,7 +50,7 @@ class Subgraph {
   [[nodiscard]] int size() const noexcept { return static_cast<int>(members_.size()); }
   [[nodiscard]] const std::vector<Member>& members() const noexcept { return members_; }
 
-  /// From child to parent, as places in `members()`.
+  /// From child to parent, as places in `members()`. An undirected edge is there once.
   [[nodiscard]] const std::vector<Arc>& edges() const noexcept { return edges_; }
 
   /// Puts one mark for each member in the order in which they should be labelled.

@@ -62,6 +62,7 @@ inline double character_width(std::string_view character) {
 struct FittedText {
   std::string text;
   double width = 0;
+  bool cut = false;
 };
 
 /// Ends `text` with an ellipsis if it is wider than `room` pixels in a font of `size`.
@@ -75,7 +76,42 @@ inline FittedText fit_text(std::string_view text, double size, double room) {
     fitted.text += character;
     fitted.width += width;
   });
-  return cut ? FittedText{fitted.text + "\xe2\x80\xa6", fitted.width + size} : fitted;
+  return cut ? FittedText{fitted.text + "\xe2\x80\xa6", fitted.width + size, true} : fitted;
+}
+
+/// `text` with an ellipsis in place of all before `position`.
+inline std::string cut_before(std::string_view text, std::size_t position) {
+  return position == 0 ? std::string(text) : "\xe2\x80\xa6" + std::string(text.substr(position));
+}
+
+/// Fits `name` so that it still tells its point from others. First go as many of the leading words
+/// within its first `shared` bytes as it takes, for other names begin with those too; then its end.
+/// While `is_taken` says that another name reads the same, more of its start goes instead.
+/// The text is empty if nothing helps.
+template <std::predicate<const std::string&> IsTaken>
+FittedText shorten(std::string_view name, std::size_t shared, double size, double room,
+                   const IsTaken& is_taken) {
+  const auto fit_from = [&](std::size_t at) { return fit_text(cut_before(name, at), size, room); };
+  std::size_t start = 0;
+  while (fit_from(start).cut) {
+    const std::size_t gap = name.find_first_of(" _/.:-", start);
+    if (gap >= std::min(shared, name.size() - 1)) break;
+    start = gap + 1;
+  }
+  FittedText fitted = fit_from(start);
+  if (!is_taken(fitted.text)) return fitted;
+  // Names that differ only late: show as much of the end as fits, or else where they part.
+  std::size_t tail = name.size() - std::min(name.size(), static_cast<std::size_t>(4 * room / size));
+  const auto next_character = [&](std::size_t at) {
+    while (at < name.size() && utf8_length(name.substr(at)) == 0) ++at;
+    return at;
+  };
+  while ((tail = next_character(tail)) < name.size() && fit_from(tail).cut) ++tail;
+  for (const std::size_t at : {tail, next_character(shared), std::size_t{0}}) {
+    fitted = fit_from(at);
+    if (at < name.size() && !is_taken(fitted.text)) return fitted;
+  }
+  return {};
 }
 
 }  // namespace semspace::detail

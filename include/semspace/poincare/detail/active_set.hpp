@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace semspace::detail {
 struct Start {
   const double* point = nullptr;  ///< Null for a new place.
   bool fixed = false;
-  double threshold = 0;  ///< Of a fixed node.
+  std::optional<double> threshold{};
 };
 
 enum class Freedom : std::uint8_t {
@@ -51,9 +52,7 @@ class ActiveSet {
     if (std::ranges::count(freedom, Freedom::free) > 0) sample_top(graph);
   }
 
-  [[nodiscard]] bool moves(Node node) const {
-    return freedom[node] != Freedom::fixed;
-  }
+  [[nodiscard]] bool moves(Node node) const { return freedom[node] != Freedom::fixed; }
 
   std::vector<Freedom> freedom;
   /// For how many nodes each one's sample stands in the gradient of others; 0 if it is not sampled.
@@ -62,8 +61,7 @@ class ActiveSet {
  private:
   // No point is near to two branches that were trained apart. So where a node joins them, their
   // nodes below the fork are freed, to widen their cones over it.
-  void free_joined_branches(const TrainingGraph& graph, std::span<const Start> starts,
-                            Node node) {
+  void free_joined_branches(const TrainingGraph& graph, std::span<const Start> starts, Node node) {
     const auto parents = graph.parents[node];
     if (parents.size() < 2) return;
     std::vector<Node> branches(graph.related[node].begin(), graph.related[node].end());

@@ -32,8 +32,8 @@ struct BallQuery {
 };
 
 /// The scores and scans of a `PoincareEmbedding`, by position. It views the points, and keeps their
-/// gaps, depths and thresholds. A scan compares cosh d - 1, the excess, and takes a logarithm only for
-/// the few rows that may be returned.
+/// gaps, depths and thresholds. A scan compares cosh d - 1, the excess, and takes a logarithm only
+/// for the few rows that may be returned.
 class BallIndex {
  public:
   BallIndex() = default;
@@ -53,11 +53,7 @@ class BallIndex {
     for (const double threshold : thresholds_) {
       if (!std::isfinite(threshold)) throw InvalidArgument("a threshold is not finite");
     }
-    if (thresholds_.empty()) {
-      thresholds_ = depths_;
-      for (double& threshold : thresholds_) threshold += 1;
-    }
-    require_count("thresholds", std::ssize(thresholds_), points.rows);
+    if (!thresholds_.empty()) require_count("thresholds", std::ssize(thresholds_), points.rows);
   }
 
   [[nodiscard]] double gap(Index row) const { return gaps_[row]; }
@@ -79,14 +75,17 @@ class BallIndex {
     Index count = 0;
     scan(query(a), rows, [&](Index i, double excess) {
       const bool may_tie = std::abs(excess - limit) <= slack * limit;
-      const bool before = may_tie ? std::pair(distance_of_excess(excess), i) < place : excess < limit;
+      const bool before =
+          may_tie ? std::pair(distance_of_excess(excess), i) < place : excess < limit;
       count += static_cast<Index>(before && i != a);
     });
     return count;
   }
 
   void offer(BallSearch kind, const BallQuery& from, Share rows, Collector& best) const {
-    if (kind == BallSearch::parents) {
+    if (kind == BallSearch::parents && thresholds_.empty()) {
+      offer_parents_by_depth(from, rows, best);
+    } else if (kind == BallSearch::parents) {
       offer_parents(from, rows, best);
     } else if (kind == BallSearch::descendants) {
       offer_descendants(from, rows, best);
@@ -110,7 +109,8 @@ class BallIndex {
   }
 
   [[nodiscard]] double kind_of(Index u, Index v, double distance) const {
-    return thresholds_[u] - directed_distance(distance, depths_[u], depths_[v]);
+    const double threshold = thresholds_.empty() ? depths_[u] + 1 : thresholds_[u];
+    return threshold - directed_distance(distance, depths_[u], depths_[v]);
   }
 
   template <std::invocable<Index, double> Take>
@@ -151,6 +151,15 @@ class BallIndex {
       if (gaps_[i] * excess > limit || gaps_[i] >= from.gap) return;
       best.offer(i, depths_[i] - distance_of_excess(excess));
       limit = 2.001 * std::exp(-best.threshold());
+    });
+  }
+
+  void offer_parents_by_depth(const BallQuery& from, Share rows, Collector& best) const {
+    const auto radius = [&] { return depths_[from.row] / 2 - best.threshold(); };
+    const auto is_above = [&](Index v) { return gaps_[v] > from.gap; };
+    scan_within(from, rows, radius(), is_above, [&](Index v, double distance) {
+      best.offer(v, depths_[v] / 2 - distance);
+      return radius();
     });
   }
 

@@ -82,8 +82,11 @@ inline std::vector<double> fit_thresholds(const TrainingGraph& graph, const Trai
     Sample sample;
     std::vector<LabelledDistance> known;
     for (auto node = static_cast<Node>(share.begin); node < share.end; ++node) {
-      thresholds[node] = starts[node].threshold;
-      if (!moves(node) && std::ranges::none_of(graph.related[node], moves)) continue;
+      if (starts[node].threshold && !moves(node) &&
+          std::ranges::none_of(graph.related[node], moves)) {
+        thresholds[node] = *starts[node].threshold;
+        continue;
+      }
       const auto rivals = negatives.rivals(node);
       sample.reset(node, graph.related[node], graph.weights_of(node), std::ssize(rivals));
       for (const Node rival : rivals) {
@@ -93,8 +96,9 @@ inline std::vector<double> fit_thresholds(const TrainingGraph& graph, const Trai
       known.clear();
       for (Index i = 0; i < sample.size; ++i) {
         const double distance = distance_of_excess(sample.cosh[i] - 1);
-        known.push_back({directed_distance(distance, depths[node], depths[sample.others[i]]),
-                         i < sample.positives && (sample.weights.empty() || sample.weights[i] > 0)});
+        known.push_back(
+            {directed_distance(distance, depths[node], depths[sample.others[i]]),
+             i < sample.positives && (sample.weights.empty() || sample.weights[i] > 0)});
       }
       thresholds[node] = best_threshold(known, std::ssize(rivals));
     }

@@ -85,7 +85,8 @@ class Gradient {
 
   /// ∂loss/∂x[axis], at the point x of `node`.
   [[nodiscard]] double euclidean(const TrainingPoints& points, Node node, Index axis) const {
-    return differences[node][axis] + sums[node].radial / points.gaps[node] * points.rows[node][axis];
+    return differences[node][axis] +
+           sums[node].radial / points.gaps[node] * points.rows[node][axis];
   }
 
   void clear(Node node) {

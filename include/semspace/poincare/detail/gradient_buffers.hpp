@@ -11,8 +11,8 @@
 
 namespace semspace::detail {
 
-/// Holds the gradient terms that each thread finds, sorted by the thread that will add them. So each
-/// point has one writer, with neither locks nor a copy of the gradient for each thread.
+/// Holds the gradient terms that each thread finds, sorted by the thread that will add them. So
+/// each point has one writer, with neither locks nor a copy of the gradient for each thread.
 class GradientBuffers {
  public:
   explicit GradientBuffers(int threads) : threads_(threads), buffers_(threads_ * threads_) {}

@@ -18,12 +18,12 @@ struct ScoredPairs {
   std::vector<double> scores{};
 };
 
-/// For each node of an undirected graph, the few unlinked nodes with the highest resource allocation
-/// index: Σ 1 / degree, over the common neighbours. Hubs add little to it at a cost of their degree
-/// squared, and are left out.
+/// For each node of an undirected graph, the few unlinked nodes with the highest resource
+/// allocation index: Σ 1 / degree, over the common neighbours. Hubs add little to it at a cost of
+/// their degree squared, and are left out.
 ///
-/// A graph in which few edges have a common neighbour, such as a tree, a grid or one of two kinds of
-/// node, gets none.
+/// A graph in which few edges have a common neighbour, such as a tree, a grid or one of two kinds
+/// of node, gets none.
 inline ScoredPairs likely_pairs(const Adjacency& graph) {
   constexpr Index greatest_degree = 256;
   constexpr double least_score = 0.1;

@@ -17,8 +17,8 @@ namespace semspace::detail {
 /// The exponent of the ranking loss. Its curvature is this times that of a softmax.
 inline constexpr double ranking_exponent = 3;
 
-/// Σ_a Σ_n log(1 + importance_a (cosh d_a / cosh d_n)³) / 3: a smooth hinge on d_a - d_n. cosh stands in for
-/// exp, which it nearly equals but for a factor, and needs no root or logarithm.
+/// Σ_a Σ_n log(1 + importance_a (cosh d_a / cosh d_n)³) / 3: a smooth hinge on d_a - d_n. cosh
+/// stands in for exp, which it nearly equals but for a factor, and needs no root or logarithm.
 inline double ranking_loss(Sample& sample, bool with_value) {
   double* const cubes = sample.scratch.data();
   const double* const cosh = sample.cosh.data();

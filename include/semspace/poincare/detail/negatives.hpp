@@ -20,8 +20,9 @@
 namespace semspace::detail {
 
 /// Chooses negatives. Uniform ones soon teach nothing, for all but a few nodes are far away. So
-/// hard negatives are mined: each node keeps its nearest ones, its rivals, and looks for nearer ones
-/// among the children and rivals of the nodes that it knows, as nearest-neighbour descent does.
+/// hard negatives are mined: each node keeps its nearest ones, its rivals, and looks for nearer
+/// ones among the children and rivals of the nodes that it knows, as nearest-neighbour descent
+/// does.
 ///
 /// An epoch reads the last epoch's rivals and writes its own, so threads never meet.
 class NegativeSampler {
@@ -88,7 +89,8 @@ class NegativeSampler {
     for (const Node other : excluded) seen[other] = Seen::no;
     for (Index i = sample.positives; i < size; ++i) seen[others[i]] = Seen::no;
     const auto is_related = [&](Node other) { return graph_.related.contains(node, other); };
-    if (!marked) size = std::remove_if(others + sample.positives, others + size, is_related) - others;
+    if (!marked)
+      size = std::remove_if(others + sample.positives, others + size, is_related) - others;
     sample.size = size;
   }
 

@@ -17,8 +17,8 @@
 namespace semspace::detail {
 
 /// A k-d tree for exact range searches in the ball. Seen from x, points y are in the order of the
-/// key |x - y|² / gap(y), so a box can be skipped if its nearest corner and its greatest gap give too
-/// much. Trained points cluster tightly, and a search reads few of them.
+/// key |x - y|² / gap(y), so a box can be skipped if its nearest corner and its greatest gap give
+/// too much. Trained points cluster tightly, and a search reads few of them.
 class PointTree {
  public:
   explicit PointTree(Panel<const double> points)

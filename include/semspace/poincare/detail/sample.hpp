@@ -43,8 +43,8 @@ struct Sample {
   Index size = 0;
   std::vector<Node> others;
   std::span<const double> weights;  ///< Of the positives; empty if they have none.
-  std::vector<double> squared;  ///< |x - y|²
-  std::vector<double> cosh;     ///< cosh d(x, y)
+  std::vector<double> squared;      ///< |x - y|²
+  std::vector<double> cosh;         ///< cosh d(x, y)
 
   // Set by a loss.
   std::vector<double> slope;      ///< ∂loss/∂cosh d

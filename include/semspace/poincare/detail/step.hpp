@@ -20,7 +20,8 @@ inline void plain_step(TrainingPoints& points, Gradient& gradient, Node node, do
   constexpr double projected_gap = 2e-5;  // the paper's norm of 1 - 1e-5
   const double gap = points.gaps[node];
   // The slopes of a softmax sum to 2 at most. A steeper loss takes no longer a step than that.
-  const double step = rate * gap * gap / 4 / std::max(gradient.sums[node].radial_curvature / 2, 1.0);
+  const double step =
+      rate * gap * gap / 4 / std::max(gradient.sums[node].radial_curvature / 2, 1.0);
   for (Index axis = 0; axis < points.rows.cols(); ++axis) {
     points.rows[node][axis] -= step * gradient.euclidean(points, node, axis);
   }
@@ -33,9 +34,9 @@ inline void plain_step(TrainingPoints& points, Gradient& gradient, Node node, do
 
 /// A step in polar coordinates, with momentum, each part divided by its Gauss-Newton curvature.
 ///
-/// A plain step turns a point through an angle near gap² / θ, where θ is the angle to the nodes that
-/// act on it. Siblings need θ near sqrt(gap), so away from the origin directions stop changing long
-/// before they are right. Dividing by the angular curvature turns it by a share of θ instead.
+/// A plain step turns a point through an angle near gap² / θ, where θ is the angle to the nodes
+/// that act on it. Siblings need θ near sqrt(gap), so away from the origin directions stop changing
+/// long before they are right. Dividing by the angular curvature turns it by a share of θ instead.
 class PreconditionedStep {
  public:
   explicit PreconditionedStep(const TrainingPoints& points)
@@ -70,7 +71,8 @@ class PreconditionedStep {
     change = momentum * change - rate * radial_rate * slope / (sums.radial_curvature + damping);
     const double exp_r =
         std::max((1 + norm) * (1 + norm) / gap * std::exp(std::clamp(change, -2.0, 2.0)), 1.05);
-    const double new_gap = std::min(4 * exp_r / ((1 + exp_r) * (1 + exp_r)), points.greatest_gaps[node]);
+    const double new_gap =
+        std::min(4 * exp_r / ((1 + exp_r) * (1 + exp_r)), points.greatest_gaps[node]);
     points.set_gap(node, std::max(new_gap, TrainingPoints::least_gap));
     gradient.clear(node);
   }

@@ -162,7 +162,8 @@ class Trainer {
     const auto weights = graph_.weights_of(node);
     const Index count = std::min(most, std::ssize(related) - first);
     worker.sample.reset(node, related.subspan(first, count),
-                        weights.empty() ? weights : weights.subspan(first, count), negatives_.most());
+                        weights.empty() ? weights : weights.subspan(first, count),
+                        negatives_.most());
     negatives_.draw(worker.sample, Random(seed, node), worker.seen);
     worker.sample.measure(points_);
     negatives_.keep_nearest(worker.sample);

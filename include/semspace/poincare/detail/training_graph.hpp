@@ -13,16 +13,16 @@
 
 namespace semspace::detail {
 
-/// The pairs to learn, and the direct parents guessed from them, which guide the starting layout and
-/// the search for negatives.
+/// The pairs to learn, and the direct parents guessed from them, which guide the starting layout
+/// and the search for negatives.
 ///
 /// Nodes are renumbered depth first, so that those which meet in training are close in memory.
 class TrainingGraph {
  public:
   static constexpr Node no_parent = -1;
 
-  /// `pair_weights` has one for each pair, or is empty. `likely` pairs are added with negative weights,
-  /// which put them after all others, in the order of their scores.
+  /// `pair_weights` has one for each pair, or is empty. `likely` pairs are added with negative
+  /// weights, which put them after all others, in the order of their scores.
   explicit TrainingGraph(const Adjacency& pairs, std::span<const double> pair_weights = {},
                          const ScoredPairs& likely = {}) {
     const Levels levels = find_levels(pairs);

@@ -19,10 +19,13 @@ namespace semspace::detail {
 
 template <LabelType Label>
 Start fixed_start(const PoincareEmbedding<Label>& ball, Index row) {
-  return {.point = ball.values().row(row).data(), .fixed = true, .threshold = ball.thresholds()[row]};
+  Start start{.point = ball.values().row(row).data(), .fixed = true};
+  if (!ball.thresholds().empty()) start.threshold = ball.thresholds()[row];
+  return start;
 }
 
-/// For each node of `after`: its old point, fixed, if its ancestors are the same but for removed ones.
+/// For each node of `after`: its old point, fixed, if its ancestors are the same but for removed
+/// ones.
 template <LabelType Label>
 std::vector<Start> unchanged_starts(const PoincareEmbedding<Label>& ball,
                                     const Hierarchy<Label>& before, const Hierarchy<Label>& after) {
@@ -88,7 +91,8 @@ PoincareEmbedding<Label> update_ball(const PoincareEmbedding<Label>& ball,
                                      PoincareOptions options) {
   bool stopped = false;
   if (options.progress) {
-    options.progress = [&stopped, callback = std::move(options.progress)](const Progress& progress) {
+    options.progress = [&stopped,
+                        callback = std::move(options.progress)](const Progress& progress) {
       stopped = !callback(progress);
       return !stopped;
     };
