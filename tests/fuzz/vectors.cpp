@@ -20,6 +20,7 @@ void fuzz(std::string_view bytes, unsigned choices) {
   ss::ReadVectorsOptions options{.prefix = (choices & 2U) != 0 ? "a" : ""};
   if ((choices & 4U) != 0) options.limit = 2;
   if ((choices & 16U) != 0) options.dimensions = 2;
+  if ((choices & 64U) != 0) options.labels = false;
   const Vectors read{
       ss::detail::read_vector_file<float>(input_of(bytes, (choices & 1U) == 0), options)};
 

@@ -13,9 +13,9 @@ void fuzz(std::string_view bytes, unsigned choices) {
   if (choices % 4 == 2) ss::read_hyperlex(input_of(bytes));
   if (choices % 4 != 3) return;
   const auto labels = ss::read_labels(input_of(bytes));
+  std::stringstream text;
+  ss::write_labels(text, labels);
   must_succeed([&] {
-    std::stringstream text;
-    ss::write_labels(text, labels);
     require(ss::read_labels(text) == labels);
   });
 }

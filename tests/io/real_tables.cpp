@@ -88,7 +88,7 @@ ss::MatrixTableOptions follow_advice(std::string_view message, int choice) {
   message.remove_prefix(std::string_view(" option to ").size());
   auto value = message.starts_with('"') ? message.substr(1, message.find('"', 1) - 1)
                                         : message.substr(0, message.find_first_of("; ", 1));
-  if (name == "grid" && value.ends_with('.')) value.remove_suffix(1);
+  if (value.size() > 1 && value.ends_with('.')) value.remove_suffix(1);
   ss::MatrixTableOptions options;
   if (name == "grid") options.grid = value == "true";
   if (name == "header") options.table.header = value == "true";
@@ -172,6 +172,13 @@ TEST_CASE("The child is the column in which the parents occur") {
   check_advice(pairs_in, "child,parent,key\nTea,,t\nGreen,t,g\n", "more like", {"g<t", "Green<t"});
 }
 
+TEST_CASE("A tree without a header is not read upside down") {
+  const std::string text = "animal,pet\nanimal,bird\npet,dog\npet,cat\n";
+  CHECK_THROWS_WITH(ss::read_hierarchy(text_input(text)), mentions("column_numbers option to 2,1"));
+  CHECK(ss::read_hierarchy(text_input(text), {.column_numbers = {2, 1}}).is_a("dog", "animal"));
+  CHECK(ss::read_related_pairs(text_input(text)).contains("animal", "pet"));
+}
+
 TEST_CASE("A null parent marks a root, unless it is a name") {
   for (const std::string null : {"NULL", "NA", "None", "\\N", "nan", "N/A", "-1"}) {
     check_read(pairs_in, "id,parent_id\n1," + null + "\n2,1\n3," + null + "\n4,3\n", "2<1 4<3");
@@ -199,6 +206,7 @@ TEST_CASE("Records are split before the layout is worked out") {
   check_read(pairs_in, "\"Smith; J\",staff\r\n\"Lee; M\",staff\r\n", "Lee; M<staff Smith; J<staff");
   check_read(pairs_in, "std::list std::range\nstd::set std::range\n",
              "std::list<std::range std::set<std::range");
+  check_read(pairs_in, "\"a\" \"x, y\"\n\"b\" \"x, y\"\n", "a<x, y b<x, y");
   check_read(pairs_in, "New York|USA\nSan Jose|USA\n", "New York<USA San Jose<USA");
   check_read(pairs_in, "#cats #pets\n#dogs #pets\n", "#cats<#pets #dogs<#pets");
   check_read(
@@ -240,6 +248,9 @@ TEST_CASE("The weights of pairs count") {
   check_read(pairs_in, "child,parent,weight\ndog,pet,20 kg\n", "dog<pet");
   check_advice(pairs_in, "id1,id2,weight\ndog,animal,1\ndog,plant,0\ndog,stone,-1\n",
                "not positive", {"dog<animal", "dog<animal dog<plant dog<stone"});
+  check_advice(pairs_in, "a,b,2\nb,c,NA\n", "missing", {"a<b=2", "a<b b<c"});
+  check_advice(pairs_in, "a,b,2\nTotal,,2\n", "a sum", {});
+  CHECK(ss::read_hierarchy(text_input("a,b,2\nb,c,\n")).is_a("a", "c"));
   std::ostringstream written;
   ss::write_tsv(written, ss::read_related_pairs(text_input("a b 0.5\nb c 2\nd d 1\n")));
   check_read(pairs_in, written.str(), "a<b=0.5 b<c=2");
@@ -253,6 +264,7 @@ TEST_CASE("A hierarchy is read from paths") {
         "gid://shop/a   : Garden\ngid://shop/a-1 : Garden > Tools > Spades\n",
         "Category\nGarden > Tools\nGarden > Tools > Spades\n",
         "id,path\n1,Garden\n2,Garden > Tools\n3,Garden > Tools > Spades\n",
+        "Shop,\nid, path\n1, Garden\n2, Garden > Tools\n3, Garden > Tools > Spades\n",
         "1\tGarden\n2\tGarden > Tools\n3\tGarden > Tools > Spades\n"}) {
     check_read(pairs_in, text, garden);
   }
@@ -330,6 +342,7 @@ TEST_CASE("A network's relation column is checked for sense") {
   check_advice(edges_in, "ann bo {}\nbo cy {}\n", "no relation column", {plain});
   check_advice(edges_in, "ann bo {'weight': 2}\nbo cy {'weight': 3, 'colour': 'red'}\n",
                "no relation column", {});
+  check_read(edges_in, "# source target weight\nann bo 1\nbo cy 1\n", plain);
   check_read(edges_in, "ann bo\nbo cy\n", plain);
   check_read(edges_in, "Source,Target,Weight\nann,bo,1\nbo,cy,1\n", plain);
   check_read(edges_in, "source,target,label\nann,bo,knows\n", "ann/knows/bo");

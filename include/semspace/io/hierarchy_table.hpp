@@ -24,36 +24,46 @@
 
 namespace semspace {
 
+namespace detail {
+
+template <CellLabel Label>
+RelatedPairs<Label> read_pairs(const Input& input, const TableOptions& options, bool is_hierarchy) {
+  LineReader lines(input);
+  if constexpr (std::same_as<Label, std::string>) {
+    if (starts_obo(lines.peek_block()))
+      return read_obo_terms(std::move(lines), options.report).is_a;
+  }
+  const auto columns = pair_columns(options);
+  RowReader rows(std::move(lines), options, 2);
+  if constexpr (std::same_as<Label, std::string>) {
+    if (const auto paths = find_paths(rows, columns)) return read_paths(rows, *paths);
+  }
+  RecordReader records(std::move(rows), columns);
+  const bool trusts_weights = std::max(options.columns.size(), options.column_numbers.size()) == 3;
+  auto pairs =
+      blaming(input, [&] { return PairTable<Label>(records, is_hierarchy).read(trusts_weights); });
+  if (is_hierarchy && !records.has_header() && !records.has_chosen_columns())
+    refuse_inverted_tree(records.layout(), pairs);
+  deliver(records.counts(), options.report);
+  return pairs;
+}
+
+}  // namespace detail
+
 /// Reads a table of child, parent and perhaps weight as it is, cycles included: any list of a
 /// graph's edges. A row with an empty or null parent only names a node. Repeats are merged and
 /// self-pairs dropped. With string labels it also reads paths such as "Garden > Tools", and the ids
 /// of an OBO file. Throws `ParseError`.
 template <CellLabel Label = std::string>
 RelatedPairs<Label> read_related_pairs(const Input& input, const TableOptions& options = {}) {
-  LineReader lines(input);
-  if constexpr (std::same_as<Label, std::string>) {
-    if (detail::starts_obo(lines.peek_block()))
-      return detail::read_obo_terms(std::move(lines), options.report).is_a;
-  }
-  const auto columns = detail::pair_columns(options);
-  detail::RowReader rows(std::move(lines), options, 2);
-  if constexpr (std::same_as<Label, std::string>) {
-    if (const auto paths = detail::find_paths(rows, columns))
-      return detail::read_paths(rows, *paths);
-  }
-  RecordReader records(std::move(rows), columns);
-  const bool trusts_weights = std::max(options.columns.size(), options.column_numbers.size()) == 3;
-  auto pairs = detail::blaming(
-      input, [&] { return detail::PairTable<Label>(records).read(trusts_weights); });
-  detail::deliver(records.counts(), options.report);
-  return pairs;
+  return detail::read_pairs<Label>(input, options, false);
 }
 
 /// The same table, of direct edges or of their closure, as a hierarchy. A cycle throws a
 /// `FileError` that lists it.
 template <CellLabel Label = std::string>
 Hierarchy<Label> read_hierarchy(const Input& input, const TableOptions& options = {}) {
-  const auto pairs = read_related_pairs<Label>(input, options);
+  const auto pairs = detail::read_pairs<Label>(input, options, true);
   return detail::blaming(input, [&] { return Hierarchy<Label>(pairs); });
 }
 

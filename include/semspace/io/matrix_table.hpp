@@ -97,11 +97,9 @@ inline void refuse_fractions_as_labels(const RecordReader& records) {
         layout.records.first(std::min<std::size_t>(layout.records.size(), 100)),
         *layout.positions[i]);
     if (!labels.are_numbers() || !labels.has_fraction() || !records.has(2)) continue;
-    const ColumnPositions other{layout.positions[1 - i], layout.positions[2], layout.positions[i]};
-    throw ParseError(records.name(), layout.records[0].line,
-                     layout.called(*other[2]) + " holds fractions. If they are the values, " +
-                         layout.option_for(other) + "; if they are labels, " +
-                         layout.option_for(layout.positions));
+    const ColumnPositions& at = layout.positions;
+    layout.refuse(layout.called(*at[i]) + " holds fractions",
+                  {{"they are the values", {at[1 - i], at[2], at[i]}}, {"they are labels", at}});
   }
 }
 

@@ -23,8 +23,7 @@ namespace detail {
 
 /// Without a header, the second column is only presumed to hold relations. Relations are few and
 /// are no concepts, and targets are not all weights.
-inline void refuse_doubtful_relations(const RecordReader& records, const Network& network) {
-  const TableLayout& layout = records.layout();
+inline void refuse_doubtful_relations(const TableLayout& layout, const Network& network) {
   std::vector<bool> is_source(static_cast<std::size_t>(network.concepts().size()));
   std::vector<bool> is_target(is_source.size());
   for (const auto& edge : network.edges()) is_source[edge.source] = is_target[edge.target] = true;
@@ -33,47 +32,40 @@ inline void refuse_doubtful_relations(const RecordReader& records, const Network
     return position && is_source[*position];
   };
   const auto leads_on = [&](const Network::Edge& edge) { return is_source[edge.target]; };
+  const ColumnPositions& at = layout.positions;
+  const ColumnValues targets = layout.values(*at[2]);
   const Index relations = network.relations().size();
-  const auto [source, relation, target] =
-      std::array{layout.positions[0], layout.positions[1], layout.positions[2]};
-  const ColumnValues targets(layout.records, *target);
-  const bool are_weights =
-      targets.are_numbers() && relations > 1 &&
-      (targets.has_fraction() || (2 * relations > network.edge_count() &&
-                                  !ColumnValues(layout.records, *source).are_numbers()));
-  const bool are_swapped =
-      (relations >= 5 && relations > 2 * std::ranges::count(is_target, true)) ||
-      (std::ranges::any_of(network.relations(), names_source) &&
-       std::ranges::none_of(network.edges(), leads_on));
-  if (!are_weights && !are_swapped) return;
-  const std::string advice = targets.are_numbers()
-                                 ? "If there is no relation column and the third holds weights, " +
-                                       layout.option_for({source, {}, relation, target}) +
-                                       "; if the relation comes last, "
-                                 : "If the relation comes last, ";
-  throw ParseError(records.name(), layout.records[0].line,
-                   "the second column looks like targets, not relations. " + advice +
-                       layout.option_for({source, target, relation, layout.positions[3]}) +
-                       "; if the order is right, " + layout.option_for(layout.positions));
+  const bool are_many = relations >= 5 && relations > 2 * std::ranges::count(is_target, true);
+  const bool are_concepts = std::ranges::any_of(network.relations(), names_source) &&
+                            std::ranges::none_of(network.edges(), leads_on);
+  const bool are_weighted = targets.are_numbers() && relations > 1 &&
+                            (targets.has_fraction() || (2 * relations > network.edge_count() &&
+                                                        !layout.values(*at[0]).are_numbers()));
+  if (!are_many && !are_concepts && !are_weighted) return;
+  std::vector<Reading> readings{{"the relation comes last", {at[0], at[2], at[1], at[3]}},
+                                {"the order is right", at}};
+  if (targets.are_numbers())
+    readings.insert(readings.begin(),
+                    {"there is no relation column, but weights", {at[0], {}, at[1], at[2]}});
+  layout.refuse("the second column looks like targets, not relations", readings);
 }
 
-/// Divisi and NetworkX end a line with a Python dict.
-inline void refuse_dictionaries(const RecordReader& records) {
-  const TableLayout& layout = records.layout();
-  const auto has_dictionary = [&](const SampleRow& row) {
+/// Divisi, NetworkX and ConceptNet end each line with a dictionary.
+inline void refuse_dictionaries(const TableLayout& layout) {
+  const auto is_empty = [](const SampleRow& row) { return row[2] == "{}"; };
+  const auto has_one = [](const SampleRow& row) {
     return row[2].starts_with('{') && trim(row.text).ends_with('}');
   };
-  if (layout.records.empty() || !std::ranges::all_of(layout.records, has_dictionary)) return;
   const SampleRow& first = layout.records[0];
-  const bool are_empty =
-      std::ranges::all_of(layout.records, [](const auto& row) { return row[2] == "{}"; });
-  throw ParseError(
-      records.name(), first.line,
-      first.text.find("'rel'") != std::string::npos
-          ? "this is a Divisi .graph file; read it with read_divisi_graph"
-          : "there is no relation column, and the third is a Python dict; " +
-                (are_empty ? layout.option_for({0, {}, 1})
-                           : "write the graph with NetworkX's write_weighted_edgelist"));
+  if (first[0].starts_with("/a/") && first[4].starts_with('{'))
+    layout.refuse("this is a ConceptNet dump; read it with read_conceptnet");
+  if (!std::ranges::all_of(layout.records, has_one)) return;
+  if (first.text.find("'rel'") != std::string::npos)
+    layout.refuse("this is a Divisi .graph file; read it with read_divisi_graph");
+  const std::string cause = "there is no relation column, and the third is a Python dict";
+  if (std::ranges::all_of(layout.records, is_empty))
+    layout.refuse(cause, {{"the edges are all of one kind", {0, {}, 1}}});
+  layout.refuse(cause + "; write the graph with NetworkX's write_weighted_edgelist");
 }
 
 }  // namespace detail
@@ -93,8 +85,10 @@ inline Network read_network(const Input& input, const TableOptions& options = {}
         .kind = CellKind::number,
         .required = false}},
       options);
-  const bool is_presumed = !records.has_header() && !records.has_chosen_columns() && records.has(1);
-  if (is_presumed) detail::refuse_dictionaries(records);
+  const detail::TableLayout& layout = records.layout();
+  const bool is_presumed = !records.has_header() && !records.has_chosen_columns() &&
+                           records.has(1) && !layout.records.empty();
+  if (is_presumed) detail::refuse_dictionaries(layout);
   LabelIndex<> concepts;
   LabelIndex<> relations;
   std::vector<Network::Edge> edges;
@@ -121,8 +115,7 @@ inline Network read_network(const Input& input, const TableOptions& options = {}
   }
   index_ends();
   Network network(std::move(concepts), std::move(relations), std::move(edges));
-  if (is_presumed && !records.layout().records.empty())
-    detail::refuse_doubtful_relations(records, network);
+  if (is_presumed) detail::refuse_doubtful_relations(layout, network);
   return network;
 }
 

@@ -16,6 +16,7 @@
 #include <semspace/core/line_reader.hpp>
 #include <semspace/core/numbers.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/io/detail/find_layout.hpp>
 #include <semspace/io/detail/header_signs.hpp>
 #include <semspace/io/detail/row_reader.hpp>
 #include <semspace/io/detail/table_layout.hpp>
@@ -45,23 +46,25 @@ class RecordReader {
   RecordReader(detail::RowReader rows, std::vector<Column> columns)
       : rows_(std::move(rows)),
         columns_(with_requested_names(std::move(columns), rows_.options)),
-        layout_(detail::LayoutFinder(rows_, columns_).find()),
+        layout_(detail::find_layout(rows_, columns_)),
         numbers_(rows_.separator()[0], rows_.options.decimal_mark),
         texts_(columns_.size()),
         values_(columns_.size()) {
     const auto sample = layout_.records;
     first_line_ = has_header() || sample.empty() ? layout_.header.line + 1 : sample[0].line;
     if (has_header() || rows_.options.header || sample.empty()) return;
-    // A number where a number is wanted marks data, unless it only numbers its column.
+    const auto is_own_number = [&](auto at) { return detail::numbers_its_column(sample[0][at], at); };
+    std::vector<std::size_t> labels;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      const auto at = layout_.positions[i];
-      if (!at || columns_[i].kind < CellKind::number) continue;
-      const auto number = detail::cell_number(sample[0][*at]);
-      if (number &&
-          (detail::cell_number(sample[0][*at - (*at > 0 ? 1 : 0)]) != *number - 1 || *number > 2))
-        return;
+      if (!has(i)) continue;
+      const std::size_t at = *layout_.positions[i];
+      if (columns_[i].kind < CellKind::number) {
+        labels.push_back(at);
+      } else if (detail::is_number(sample[0][at]) && !(is_own_number(at) && is_own_number(at - 1))) {
+        return;  // A value marks the row as data.
+      }
     }
-    signs_ = {sample[0], sample.subspan(1), layout_.labels(columns_)};
+    signs_ = {sample[0], sample.subspan(1), labels};
   }
 
   /// Moves to the next record. At the end it returns false and fills in `options.report`.

@@ -35,6 +35,12 @@ inline bool is_bookkeeping(std::string_view name) {
 
 inline bool is_id(std::string_view name) { return column_key(name).ends_with("id"); }
 
+inline std::string list_names(const Column& column) {
+  std::string names;
+  for (const auto& name : column.names) names += (names.empty() ? "" : " or ") + excerpt(name);
+  return names;
+}
+
 inline std::string ask_for_names(std::span<const Column> columns) {
   std::string wanted;
   for (const Column& column : columns) {

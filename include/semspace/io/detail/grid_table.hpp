@@ -16,11 +16,8 @@ namespace semspace::detail {
 
 /// The sample, less the titles above it.
 inline SampleRows grid_rows(const RowReader& rows) {
-  SampleRows sample = rows.sample();
-  if (sample.empty()) throw FileError(rows.name() + " holds no table: it has only comments");
-  while (sample.size() > 1 && sample[0].filled() == 1 && !sample[0][0].empty())
-    sample = sample.subspan(1);
-  return sample;
+  if (rows.sample().empty()) throw FileError(rows.name() + " holds no table: it has only comments");
+  return without_titles(rows.sample(), true);
 }
 
 /// The first row, with a cell above the row labels even where R leaves it out.

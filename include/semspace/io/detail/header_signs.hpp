@@ -47,6 +47,12 @@ inline bool has_header_word(std::string_view cell) {
   return false;
 }
 
+/// A data frame numbers its columns from 0, with or without one of labels before them.
+inline bool numbers_its_column(std::string_view cell, std::size_t at) {
+  const auto number = parse_number<std::size_t>(cell);
+  return number && (*number == at || *number + 1 == at);
+}
+
 /// Tells whether a row without known names is a header all the same. It is data if one of its
 /// labels recurs in another row, which in most tables is known within a few rows.
 class HeaderSigns {
@@ -80,15 +86,13 @@ class HeaderSigns {
   [[nodiscard]] std::string_view sign() const {
     if (is_data() || hashes_.empty()) return {};
     const auto is_name = [&](std::size_t at) {
-      const auto number = parse_number<std::size_t>(first_[at]);  // A data frame numbers them.
-      if (number == at || (at > 0 && number == at - 1))
-        return share_below(at, is_number) < 0.5 || at > 0;
-      return has_header_word(first_[at]) && share_below(at, has_header_word) < 0.5;
+      return numbers_its_column(first_[at], at) ||
+             (has_header_word(first_[at]) && share_below(at, has_header_word) < 0.5);
     };
-    const bool is_numbered =
-        std::ranges::all_of(labels_, [&](auto at) { return is_whole(first_[at]); });
-    const auto has_whole_numbers = [&](std::size_t at) { return share_below(at, is_whole) >= 0.5; };
-    if (is_numbered && std::ranges::all_of(labels_, has_whole_numbers)) return {};
+    const auto has_ids = [&](auto at) {
+      return is_whole(first_[at]) && share_below(at, is_whole) >= 0.5;
+    };
+    if (std::ranges::all_of(labels_, has_ids)) return {};
     if (std::ranges::all_of(labels_, is_name)) return "its cells read like column names";
 
     const auto alike = [&](std::size_t at) {

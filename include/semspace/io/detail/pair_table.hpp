@@ -35,7 +35,9 @@ inline std::vector<Column> pair_columns(const TableOptions& options) {
 template <CellLabel Label>
 class PairTable {
  public:
-  explicit PairTable(RecordReader& records) : records_(records) {
+  /// A hierarchy has no use for weights, so there one may be missing.
+  PairTable(RecordReader& records, bool is_hierarchy)
+      : records_(records), missing_weight_(records.has(2) && !is_hierarchy ? 0 : 1) {
     // A data frame writes the parents as 7.0 because the root's is missing.
     const auto& layout = records.layout();
     has_float_parents_ =
@@ -70,7 +72,8 @@ class PairTable {
     is_child_[child] = true;
     const auto parent =
         has_float_parents_ ? without_zero_decimal(records_.text(1)) : records_.text(1);
-    const double weight = !records_.has(2) || records_.text(2).empty() ? 1 : records_.number(2);
+    const bool has_weight = records_.has(2) && !records_.text(2).empty();
+    const double weight = has_weight ? records_.number(2) : missing_weight_;
     if (is_null_word(parent) || parent == "-1") {
       nulls_.push_back({child, std::string(parent), weight});
     } else if (!parent.empty()) {
@@ -80,6 +83,8 @@ class PairTable {
       } else {
         add_arc(child, parent, weight);
       }
+    } else if (has_weight && ascii_lowercase(records_.text(0)) == "total") {
+      records_.fail("this row looks like a sum of the others; remove it");
     } else if (!records_.reaches(1) || (!records_.has_header() && records_.counts().records == 1)) {
       lone_cells_.emplace_back(child, records_.line_number());
     }
@@ -93,10 +98,10 @@ class PairTable {
   // A column called "weight" is often just an order for menus.
   [[noreturn]] void refuse_weight() const {
     const auto& layout = records_.layout();
-    records_.fail("the weight in " + layout.called(*layout.positions[2]) +
-                  " is not positive. If such rows are no edges, " +
-                  layout.option_for(layout.positions) + "; if that column is no weight, " +
-                  layout.option_for({layout.positions[0], layout.positions[1]}));
+    const ColumnPositions& at = layout.positions;
+    layout.refuse("the weight in " + layout.called(*at[2]) + " is missing or not positive",
+                  {{"such rows are no edges", at}, {"that column is no weight", {at[0], at[1]}}},
+                  records_.line_number());
   }
 
   // A root's row may have lost its trailing delimiter, or stand first. Any other lone cell is a
@@ -146,6 +151,7 @@ class PairTable {
   }
 
   RecordReader& records_;
+  double missing_weight_;
   bool has_float_parents_ = false;
   LabelIndex<Label> labels_;
   std::vector<bool> is_child_;
@@ -154,5 +160,25 @@ class PairTable {
   std::vector<NullRow> nulls_;
   std::vector<std::pair<Node, std::size_t>> lone_cells_;
 };
+
+/// Without a header the child comes first, unless that turns a branching tree upside down.
+template <LabelType Label>
+void refuse_inverted_tree(const TableLayout& layout, const RelatedPairs<Label>& pairs) {
+  std::vector<bool> has_child(static_cast<std::size_t>(pairs.labels().size()));
+  int forks = 0;
+  bool is_deep = false;
+  for (Index node = 0; node < pairs.labels().size(); ++node) {
+    forks += pairs.lists()[node].size() > 1 ? 1 : 0;
+    for (const Node parent : pairs.lists()[node]) {
+      if (has_child[parent]) return;
+      has_child[parent] = true;
+      is_deep = is_deep || !pairs.lists()[parent].empty();
+    }
+  }
+  const ColumnPositions& at = layout.positions;
+  if (forks < 2 || !is_deep) return;
+  layout.refuse("no node has two children, but several have two parents",
+                {{"the parent comes first", {at[1], at[0]}}, {"not", {at[0], at[1]}}});
+}
 
 }  // namespace semspace::detail

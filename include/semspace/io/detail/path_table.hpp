@@ -107,7 +107,7 @@ inline std::optional<PathColumn> find_paths(RowReader& rows, std::span<const Col
     return !is_path(row.text) || row.cells.size() == last.cells.size();
   };
   if (rows.separator() == " " || last.cells.size() == 1 || !std::ranges::all_of(sample, is_alike) ||
-      (!options.delimiter && rows.separator() != "\t" &&
+      (!options.delimiter && !is_number(last[0]) && rows.separator() != "\t" &&
        last.text.find(rows.separator() + ' ') < last.text.size() && !last.text.starts_with('"') &&
        !last.text.ends_with('"'))) {
     rows.split_at("\n");
@@ -129,9 +129,8 @@ inline std::optional<PathColumn> find_paths(RowReader& rows, std::span<const Col
 }
 
 /// A first row whose root no other row has is a header, if it reads like one.
-inline bool has_path_header(const RowReader& rows, const PathColumn& paths) {
+inline bool has_path_header(const RowReader& rows, SampleRows sample, const PathColumn& paths) {
   if (rows.options.header) return *rows.options.header;
-  const SampleRows sample = rows.sample();
   if (sample.size() < 2) return false;
   const auto first = paths.levels(sample[0].cells);
   const auto shares_root = [&](const SampleRow& row) {
@@ -153,7 +152,12 @@ inline RelatedPairs<std::string> read_paths(RowReader& rows, const PathColumn& p
   constexpr std::size_t most_levels = 256;
   LabelIndex<std::pair<Node, std::string>> nodes;  // Each is its parent, or -1, and its name.
   ReadReport counts;
-  if (has_path_header(rows, paths)) rows.next();
+  SampleRows sample = rows.sample();
+  for (; !sample.empty() && paths.levels(sample[0].cells).empty(); ++rows.skipped) {  // Titles.
+    sample = sample.subspan(1);
+    rows.next();
+  }
+  if (has_path_header(rows, sample, paths)) rows.next();
   for (; rows.next(); ++counts.records) {
     auto levels = paths.levels(rows.cells());
     check_limit(rows.name(), rows.line_number(), "levels in a path", levels.size(), most_levels);

@@ -44,7 +44,6 @@ class RecordSplitter {
   bool take(std::string_view& text, bool more_may_follow = false) {
     cells_.clear();
     if (!unquoted_.empty()) unquoted_.clear();
-    splits_quote_ = false;
     line_breaks_ = 0;
     record_ = text.substr(0, text.find('\n'));
     for (auto line = record_;; line.remove_prefix(separator_.size())) {
@@ -63,9 +62,6 @@ class RecordSplitter {
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
   [[nodiscard]] std::string_view record() const { return record_; }
   [[nodiscard]] std::size_t line_breaks() const { return line_breaks_; }
-
-  /// Whether a separator fell between quotes, a sign that it is the wrong one.
-  [[nodiscard]] bool splits_quote() const { return splits_quote_; }
 
  private:
   static constexpr auto npos = std::string_view::npos;
@@ -123,7 +119,6 @@ class RecordSplitter {
     if (spans_lines && !ends_cell && !has_tabs && !is_stray) return false;
     if (!ends_cell || (spans_lines && is_stray)) {  // As in `"Jaws" sequel`, the quotes are text.
       add_plain(line);
-      splits_quote_ = splits_quote_ || (!spans_lines && line.data() < rest.data() + closing);
       return true;
     }
     line = after;
@@ -141,7 +136,6 @@ class RecordSplitter {
   std::string separator_;
   bool blanks_;
   bool quotes_;
-  bool splits_quote_ = false;
   std::size_t line_breaks_ = 0;
   std::string_view record_;
   std::vector<std::string_view> cells_;

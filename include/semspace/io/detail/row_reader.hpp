@@ -12,75 +12,11 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/line_reader.hpp>
 #include <semspace/io/detail/record_splitter.hpp>
+#include <semspace/io/detail/separator.hpp>
 #include <semspace/io/detail/table_sample.hpp>
 #include <semspace/io/table_options.hpp>
 
 namespace semspace::detail {
-
-constexpr bool has_comment_mark(std::string_view line) {
-  return line.starts_with('#') || line.starts_with('%');
-}
-
-/// A line that only draws a rule, as under the header of a table in Markdown or from psql.
-constexpr bool is_rule(std::string_view line) {
-  return line.find_first_not_of("-+|: ") == std::string_view::npos &&
-         line.find("---") != std::string_view::npos;
-}
-
-/// The separator that yields most of the `needed` cells in the first hundred records of `text`.
-inline std::string find_separator(std::string_view text, bool quotes, std::size_t needed) {
-  struct Trial {
-    double score = 0;  // The cells of a record beyond its first, up to those needed, on average.
-    bool is_regular = true;  // All records are equally wide.
-    std::vector<std::string> first{};
-  };
-  const auto run = [&](const char* separator) {
-    Trial trial;
-    RecordSplitter splitter(separator, quotes);
-    auto rest = text;
-    int records = 0;
-    while (records < 100 && !rest.empty()) {
-      auto after_line = rest;
-      const auto line = trim(take_until(after_line, '\n'));
-      const bool is_comment =
-          has_comment_mark(line) && (line.substr(1, 1) == " " || line.size() == 1);
-      if (line.empty() || is_comment || is_rule(line)) {
-        rest = after_line;
-        continue;
-      }
-      if (!splitter.take(rest)) rest = after_line;
-      const auto cells = splitter.cells();
-      if (records++ == 0) trial.first.assign(cells.begin(), cells.end());
-      const bool opens_quote = *separator != '\t' && !cells.empty() && !line.starts_with('"') &&
-                               cells[0].find(",\"") < cells[0].size();
-      if (!splitter.splits_quote() && !opens_quote)
-        trial.score += static_cast<double>(std::clamp<std::size_t>(cells.size(), 1, needed) - 1);
-      trial.is_regular = trial.is_regular && cells.size() == trial.first.size();
-    }
-    trial.score /= std::max(records, 1);
-    return trial;
-  };
-  const Trial blanks = run(" ");
-  if (std::ranges::count(blanks.first, "|") > 0 && text.find("\t|\t") < text.size()) return "\t|";
-  std::string best = "\t";
-  double best_score = 0;
-  for (const char* separator : {"\t", ";", ",", "|", "::"}) {
-    if (text.find(separator) == std::string_view::npos) continue;
-    const Trial trial = run(separator);
-    // As in "std::vector std::container", these two also occur inside the words of a table.
-    const auto holds_it = [&](const auto& word) { return word.find(separator) < word.size(); };
-    const bool is_in_words = (*separator == '|' || *separator == ':') && blanks.is_regular &&
-                             blanks.first.size() > 1 &&
-                             std::ranges::count(blanks.first, separator) == 0 &&
-                             (!trial.is_regular || std::ranges::all_of(blanks.first, holds_it));
-    if (trial.score > best_score && !is_in_words) {
-      best = separator;
-      best_score = trial.score;
-    }
-  }
-  return blanks.score > 2 * best_score ? " "
-                                       : best;  // Labels hold spaces, so these must win clearly.
-}
 
 /// Streams a table's rows, without its comments and empty rows, and keeps the first thousand as a
 /// sample. It knows nothing of headers or columns.
@@ -147,6 +83,7 @@ class RowReader {
   [[nodiscard]] std::size_t line_number() const { return line_; }
   [[nodiscard]] const std::string& name() const { return lines_.name(); }
   [[nodiscard]] const std::string& separator() const { return splitter_.separator(); }
+  [[nodiscard]] std::size_t needed() const { return needed_; }
   [[nodiscard]] SampleRows sample() const { return sample_; }
   /// Those above the first row, one of which may be the header.
   [[nodiscard]] SampleRows comments() const { return comments_; }

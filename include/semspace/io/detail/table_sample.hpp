@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -37,11 +38,10 @@ constexpr std::string_view without_zero_decimal(std::string_view cell) {
 
 /// What databases and data frames write for a missing value.
 inline bool is_null_word(std::string_view cell) {
-  constexpr std::string_view words =
-      " NULL null Null \\N NaN nan NA N/A n/a #N/A <NA> None none - ";
-  return !cell.empty() && cell.size() <= 4 && std::string_view("Nn\\#<-").find(cell[0]) < 6 &&
-         cell.find(' ') == std::string_view::npos &&
-         words.find(' ' + std::string(cell) + ' ') != std::string_view::npos;
+  constexpr std::array<std::string_view, 16> words{"NULL", "null", "Null", "(null)", "\\N",  "NaN",
+                                                   "nan",  "NA",   "N/A",  "n/a",    "#N/A", "<NA>",
+                                                   "None", "none", "NONE", "-"};
+  return cell.size() <= 6 && std::ranges::find(words, cell) != words.end();
 }
 
 struct SampleRow {
@@ -79,6 +79,10 @@ class ColumnValues {
     return 2 * std::ranges::count_if(values_, is_number) > std::ssize(values_);
   }
   [[nodiscard]] bool has_fraction() const { return std::ranges::any_of(values_, is_fraction); }
+
+  [[nodiscard]] bool is_like(const ColumnValues& other) const {
+    return size() > 0 && are_numbers() == other.are_numbers();
+  }
 
   /// How many of them occur in `other`.
   [[nodiscard]] std::size_t found_in(const ColumnValues& other) const {
