@@ -299,6 +299,8 @@ TEST_CASE("Ratings are read as their makers publish them") {
         "user\tbook\trating\n1\t7\t20\t5\n2\t7\t31\t2\n3\t8\t20\t4\n"}) {
     check_read(cells_in, text, ratings);
   }
+  // As docs/divisi2.md says to write Divisi2's entries.
+  check_read(cells_in, "value\trow\tcolumn\n0.5\tpig\t('right', u'IsA', u'pet')\n", "pig/('right', u'IsA', u'pet')=0.5");
   const std::string ones = "7/20=1 7/31=1 8/20=1";
   check_read(cells_in, "% bip unweighted\n% 3 2 2\n7 20\n7 31\n8 20\n", ones);
   check_read(cells_in, "user,item,timestamp\n7,20,1\n7,31,2\n8,20,3\n", ones);

@@ -116,6 +116,7 @@ def peers(inputs):
         return lambda: KeyedVectors.load_word2vec_format(str(file(name)), datatype=dtype, **options)
 
     yield "`write_tsv`, dense", "pandas", write_table(grid, index=True)
+    yield "`read_npy`", "NumPy", lambda: np.linalg.norm(np.load(file(f"{scalar}.npy")), axis=1)
     yield "`write_word2vec_text`", "gensim", lambda: words.save_word2vec_format(os.devnull)
     yield "`read_vectors`, text", "gensim", read_vectors(f"{scalar}.vec")
     yield "`read_vectors`, binary", "gensim", read_vectors("vectors.bin", binary=True)
