@@ -1,7 +1,6 @@
 // Small: 1,000 labels. Large: 100,000. A label has 20 sparse entries, 10 edges, 50 dense values or
 // 2,048 bits. `save` waits for the disk, as do its peers. The types left out are made of these.
 
-#include <filesystem>
 #include <string>
 
 #include <semspace/io/save/hierarchy.hpp>
@@ -27,9 +26,8 @@ template <ss::Saveable Model>
 void save_and_load(const Timer& timer, const std::string& type, const Model& model) {
   const auto path = timer.file("model.semspace");
   ss::save(path, model);
-  const auto bytes = static_cast<Index>(file_size(path));
-  timer.time("`save` `" + type + '`', bytes, [&] { ss::save(path, model); });
-  timer.time("`load` `" + type + '`', bytes, [&] { return ss::load<Model>(path); });
+  timer.time("`save` `" + type + '`', [&] { ss::save(path, model); });
+  timer.time("`load` `" + type + '`', [&] { return ss::load<Model>(path); });
 }
 
 template <ss::Real Scalar>

@@ -320,6 +320,7 @@ TEST_CASE("Ratings are read as their makers publish them") {
 TEST_CASE("A grid is never read as cells") {
   check_read(cells_in, "label\t0\t1\t2\napple\t2\t1\t5\nlime\t0\t4\t6\n",
              "apple/0=2 apple/1=1 apple/2=5 lime/1=4 lime/2=6");
+  check_read(cells_in, "label\tterm\tcat\ndog\t1\t2\n", "dog/cat=2 dog/term=1");
   for (const std::string corner : {"userId,", ",", "", "fruit,"}) {
     check_advice(cells_in, corner + "10,25,31\n1,4.0,0.0,3.5\n2,0.0,5.0,\n", "grid",
                  {"1/10=4 1/31=3.5 2/25=5"});
@@ -369,6 +370,11 @@ TEST_CASE("A table of samples has its classes in one column") {
                            "\"a\" \"b\" \"y\"\n\"1\" 0.5 2 1\n\"2\" 1 3.5 2\n\"3\" 0 0 1\n"}) {
     check_read(samples_in, text, "1=0 1=2.5 2=4.5");
   }
+  check_read(samples_in, "1,9,9,0\n2,0,3,9\n", "1=18 2=12");
+  check_advice(samples_in, "0,4,13,0\n1,2,5,1\n0,3,7,2\n", "unclear", {"0=17 1=8 2=10"});
+  std::string zoo;
+  for (char name = 'a'; name < 'm'; ++name) zoo += name + std::string(name < 'c' ? ",0.5,1\n" : ",1.5,2\n");
+  CHECK(ss::read_samples(text_input(zoo)).class_column == 3);
   check_read(samples_in, "1,2,cat\n3,4,dog\n", "cat=3 dog=7");
   check_advice(samples_in, "1,5,0\n2,6,1\n3,7,0\n", "unclear", {"0=10 0=6 1=8", "1=5 2=7 3=7"});
   CHECK_THROWS_WITH(samples_in("a,1,2\nb,3,?\n", {}), mentions("line 2") && mentions("column 3"));

@@ -117,9 +117,10 @@ SparseMatrix<RowLabel, ColLabel, Scalar> read_matrix_table(const Input& input,
        .kind = CellKind::number,
        .required = false}};
   detail::RowReader rows(LineReader(input), options.table, 2);
-  if (options.grid ? *options.grid : detail::is_own_grid(rows, columns)) {
+  if (options.grid ? *options.grid : detail::check_for_grid(rows, columns)) {
     return detail::read_grid<RowLabel, ColLabel, Scalar>(input, std::move(rows), options);
   }
+  // Two threads write to these, so they must not share a cache line.
   alignas(128) RecordReader records(std::move(rows), columns);
   detail::refuse_fractions_as_labels(records);
   alignas(128) SparseMatrixBuilder<RowLabel, ColLabel, Scalar> builder(

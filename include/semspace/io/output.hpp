@@ -49,8 +49,8 @@ struct WriteOptions {
 
 /// An open `Output`. A file is written under a temporary name and takes the place of the old one,
 /// with its owner and permissions, only in `commit`. Links are followed. Pipes, devices and open
-/// descriptors such as /dev/stdout are written directly. Every failure throws `FileError` and
-/// leaves the old file whole.
+/// descriptors such as /dev/stdout are written directly. Every failure throws `FileError`, and
+/// leaves a whole file: the old one, or the new one if only syncing its folder failed.
 class ByteWriter {
  public:
   explicit ByteWriter(Output output) : output_(std::move(output)) {

@@ -52,19 +52,7 @@ class RecordReader {
         values_(columns_.size()) {
     const auto sample = layout_.records;
     first_line_ = has_header() || sample.empty() ? layout_.header.line + 1 : sample[0].line;
-    if (has_header() || rows_.options.header || sample.empty()) return;
-    const auto is_own_number = [&](auto at) { return detail::numbers_its_column(sample[0][at], at); };
-    std::vector<std::size_t> labels;
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (!has(i)) continue;
-      const std::size_t at = *layout_.positions[i];
-      if (columns_[i].kind < CellKind::number) {
-        labels.push_back(at);
-      } else if (detail::is_number(sample[0][at]) && !(is_own_number(at) && is_own_number(at - 1))) {
-        return;  // A value marks the row as data.
-      }
-    }
-    signs_ = {sample[0], sample.subspan(1), labels};
+    if (!has_header() && !rows_.options.header && !sample.empty()) watch_first_row(sample);
   }
 
   /// Moves to the next record. At the end it returns false and fills in `options.report`.
@@ -173,6 +161,22 @@ class RecordReader {
       columns[i] = {.names = {options.columns[i]}, .kind = columns[i].kind};
     }
     return columns;
+  }
+
+  // Whether it is a header with unknown names is known only at the end.
+  void watch_first_row(detail::SampleRows sample) {
+    const auto is_own_number = [&](auto at) { return detail::numbers_its_column(sample[0][at], at); };
+    std::vector<std::size_t> labels;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (!has(i)) continue;
+      const std::size_t at = *layout_.positions[i];
+      if (columns_[i].kind < CellKind::number) {
+        labels.push_back(at);
+      } else if (detail::is_number(sample[0][at]) && !(is_own_number(at) && is_own_number(at - 1))) {
+        return;  // A value marks the row as data, unless it is the 2 of "0,1,2".
+      }
+    }
+    signs_ = {sample[0], sample.subspan(1), labels};
   }
 
   void pick_cells() {

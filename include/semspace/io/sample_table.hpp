@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -39,6 +40,21 @@ inline bool has_sample_header(SampleRows sample) {
   return counts;
 }
 
+inline double largest_in(SampleRows records, std::size_t at) {
+  double largest = 0;
+  for (const SampleRow& row : records) largest = std::max(largest, cell_number(row[at]).value_or(0));
+  return largest;
+}
+
+/// Row numbers under a name that says so, an empty column, or words that hardly ever repeat.
+inline bool is_id_column(const SampleRow& header, SampleRows records, std::size_t at) {
+  const std::string key = column_key(header[at]);
+  if (key == "id" || key == "index" || key.starts_with("unnamed") || (key.empty() && !header.cells.empty())) return true;
+  if (records.empty() || is_number(records[0][at])) return false;
+  const ColumnValues values(records, at);
+  return (values.size() == 0 && records[0][at].empty()) || (values.size() >= 10 && 10 * values.size() >= 9 * records.size() && !values.are_mostly_numbers());
+}
+
 inline std::size_t find_class_column(const RowReader& rows, const SampleRow& header,
                                      SampleRows records, const std::vector<std::size_t>& places) {
   const TableOptions& options = rows.options;
@@ -61,14 +77,19 @@ inline std::size_t find_class_column(const RowReader& rows, const SampleRow& hea
     if (!is_number(records[0][at]) && !records[0][at].empty() && !is_null_word(records[0][at]))
       return at;
   }
-  const ColumnValues first(records, places.front());
-  const ColumnValues last(records, places.back());
-  const auto may_be_classes = [](const ColumnValues& values) {
-    return values.size() > 1 && !values.has_fraction();
+  // Features have fractions, or the range of most other features, as pixels do.
+  std::map<double, int> ranges;
+  for (std::size_t i = 1; i + 1 < places.size(); ++i) ++ranges[largest_in(records, places[i])];
+  const auto usual = std::ranges::max_element(ranges, {}, [](auto range) { return range.second; });
+  const auto is_feature = [&](std::size_t at) {
+    const ColumnValues values(records, at);
+    return values.size() < 2 || values.has_fraction();
   };
-  if (may_be_classes(first) && (!may_be_classes(last) || first.size() < last.size()))
-    return places.front();
-  if (may_be_classes(last) && !may_be_classes(first)) return places.back();
+  const auto is_usual = [&](std::size_t at) { return usual != ranges.end() && usual->second > 1 && usual->first == largest_in(records, at); };
+  const std::size_t first = places.front();
+  const std::size_t last = places.back();
+  if (is_feature(first) != is_feature(last)) return is_feature(first) ? last : first;
+  if (!is_feature(first) && is_usual(first) != is_usual(last)) return is_usual(first) ? last : first;
   throw ParseError(rows.name(), line,
                    "it is unclear which column holds the classes. If the last does, set the "
                    "column_numbers option to " +
@@ -81,8 +102,8 @@ inline std::size_t find_class_column(const RowReader& rows, const SampleRow& hea
 
 /// Reads a table of numbers with one column of classes. That is the one in `columns` or
 /// `column_numbers`; or the one called class, label, target or category; or the one with words; or
-/// the first or the last, where only one of them can be. Columns of ids or row numbers under such a
-/// name are left out. Throws `ParseError`.
+/// the first or the last, if the other is plainly a feature. Columns of row numbers or of names are
+/// left out. Throws `ParseError`.
 inline Samples read_samples(const Input& input, const TableOptions& options = {}) {
   detail::RowReader rows(LineReader(input), options, 3);
   const auto sample = detail::grid_rows(rows);
@@ -91,16 +112,13 @@ inline Samples read_samples(const Input& input, const TableOptions& options = {}
   const auto below = sample.subspan(has_header ? 1 : 0);
   std::vector<std::size_t> places;
   for (std::size_t at = 0; at < (has_header ? header : sample[0]).cells.size(); ++at) {
-    const std::string key = detail::column_key(header[at]);
-    const bool is_index =
-        has_header ? key.empty() || key == "id" || key == "index" || key.starts_with("unnamed")
-                   : sample[0][at].empty() && detail::ColumnValues(below, at).size() == 0;
-    if (!is_index) places.push_back(at);
+    if (!detail::is_id_column(header, below, at)) places.push_back(at);
   }
-  if (below.empty() || places.size() < 2)
+  if (below.empty() || places.empty())
     throw FileError(input.name() + " holds no samples: rows need a class and numbers");
   const std::size_t classes = detail::find_class_column(rows, header, below, places);
   std::erase(places, classes);
+  if (places.empty()) throw FileError(input.name() + " holds no samples: rows need a class and numbers");
   places.insert(places.begin(), classes);
 
   RecordReader records =

@@ -47,50 +47,40 @@ inline RecordReader labelled_numbers(RowReader rows, std::span<const std::size_t
   return {std::move(rows), std::move(columns)};
 }
 
-/// Whether `write_tsv` wrote this table from a dense matrix. Throws `ParseError` for another that
-/// looks like a grid: one row for each label, all else numbers, and a first row that stands out.
-inline bool is_own_grid(const RowReader& rows, std::span<const Column> columns) {
+/// Whether a row of numbers after a label stands out from the rows below it, as a grid's header.
+inline bool labels_columns(const SampleRow& first, SampleRows below) {
+  const auto cells = std::span(first.cells).subspan(1);
+  const auto jumps = [](const std::string& a, const std::string& b) { return cell_number(a).value_or(0) + 1 != cell_number(b); };
+  const bool counts_up = std::ranges::adjacent_find(cells, jumps) == cells.end() && (cells.size() > 2 || cell_number(cells[0]) > 1000);  // Or years.
+  const bool has_corner = first[0].empty() || (ColumnValues(below, 0).are_numbers() && !is_number(first[0])) ||
+                          (has_header_word(first[0]) && !has_header_word(below[0][0]));
+  const bool is_unlike_cells = cells.size() >= 4 || ColumnValues(below, 1).has_fraction();
+  return counts_up || has_corner || (is_unlike_cells && std::ranges::none_of(cells, is_fraction));
+}
+
+/// Whether a table is to be read as a grid, which it is if `write_tsv` wrote it from a dense matrix.
+/// Throws `ParseError` for any other that may be one.
+inline bool check_for_grid(const RowReader& rows, std::span<const Column> columns) {
   const TableOptions& options = rows.options;
-  if (!options.columns.empty() || !options.column_numbers.empty() || options.header ||
-      rows.sample().size() < 2)
-    return false;
+  if (!options.columns.empty() || !options.column_numbers.empty() || options.header || rows.sample().size() < 2) return false;
+  // A grid has one row for each label, and all else is numbers.
   const SampleRows sample = grid_rows(rows);
   const SampleRows below = sample.subspan(1, std::min<std::size_t>(sample.size() - 1, 100));
+  const auto is_value = [](const std::string& cell) { return cell.empty() || is_number(cell) || is_null_word(cell); };
+  const auto is_grid_row = [&](const SampleRow& row) { return std::ranges::all_of(std::span(row.cells).subspan(1), is_value); };
+  if (below.empty() || !std::ranges::all_of(below, is_grid_row) || ColumnValues(below, 0).size() < below.size()) return false;
+
   const SampleRow first = grid_header(rows);
-  const auto is_value = [](const std::string& cell) {
-    return cell.empty() || is_number(cell) || is_null_word(cell);
-  };
-  const auto is_grid_row = [&](const SampleRow& row) {
-    return std::ranges::all_of(std::span(row.cells).subspan(1), is_value);
-  };
-  if (below.empty() || !std::ranges::all_of(below, is_grid_row) ||
-      ColumnValues(below, 0).size() < below.size())
-    return false;
   const auto names = std::span(first.cells).subspan(1);
   const auto named = match_names(columns, names, true);
-  const bool is_own = first[0] == "label" && rows.separator() == "\t";
-  if (is_own && !named[1]) return true;
+  const bool names_cells = named[0] && named[1] && names.size() <= 5;
+  if (first[0] == "label" && rows.separator() == "\t" && !names_cells) return true;
   if (names.size() < 2 || named[1] || named[2] || std::ranges::any_of(names, is_id)) return false;
-
-  const bool has_numbers = std::ranges::all_of(names, is_number);
-  const auto jumps = [](const std::string& a, const std::string& b) {
-    return cell_number(a).value_or(0) + 1 != cell_number(b);
-  };
-  const bool counts_up = std::ranges::adjacent_find(names, jumps) == names.end() &&
-                         (names.size() > 2 || cell_number(names[0]) > 1000);
-  const bool has_corner = first[0].empty() ||
-                          (ColumnValues(below, 0).are_numbers() && !is_number(first[0])) ||
-                          (has_header_word(first[0]) && !has_header_word(below[0][0]));
-  const bool has_no_labels = names.size() >= 4 || ColumnValues(below, 1).has_fraction();
-  if (has_numbers && !counts_up && !has_corner &&
-      (!has_no_labels || !std::ranges::none_of(names, is_fraction)))
-    return false;
-  if (!has_numbers && std::ranges::any_of(names, is_number) && !has_corner) return false;
-  throw ParseError(
-      rows.name(), first.line,
-      "this may be a grid, with column labels in its first row. If so, set the grid option to "
-      "true. If each row is one cell, " +
-          (has_numbers && !has_corner ? "set the grid option to false" : ask_for_names(columns)));
+  const bool has_number = std::ranges::any_of(names, is_number);
+  if (has_number && !labels_columns(first, below)) return false;
+  throw ParseError(rows.name(), first.line,
+                   "this may be a grid, with column labels in its first row. If so, set the grid option to true. If each row is one cell, " +
+                       (has_number ? "set the grid option to false" : ask_for_names(columns)));
 }
 
 }  // namespace semspace::detail

@@ -67,9 +67,14 @@ class PairTable {
   };
 
   void add_row(bool trusts_weights) {
-    const auto child = static_cast<Node>(labels_.add(records_.label<Label>(0)));
-    is_child_.resize(static_cast<std::size_t>(labels_.size()));
-    is_child_[child] = true;
+    const auto label = records_.label<Label>(0);
+    if (child_ < 0 || !(labels_[child_] == label)) {  // A node's rows usually come together.
+      child_ = static_cast<Node>(labels_.add(label));
+      if (child_ >= std::ssize(is_child_))
+        is_child_.resize(2 * static_cast<std::size_t>(child_) + 1);
+      is_child_[child_] = true;
+    }
+    const Node child = child_;
     const auto parent =
         has_float_parents_ ? without_zero_decimal(records_.text(1)) : records_.text(1);
     const bool has_weight = records_.has(2) && !records_.text(2).empty();
@@ -154,6 +159,7 @@ class PairTable {
   double missing_weight_;
   bool has_float_parents_ = false;
   LabelIndex<Label> labels_;
+  Node child_ = -1;
   std::vector<bool> is_child_;
   std::vector<Arc> arcs_;
   std::vector<double> weights_;

@@ -41,7 +41,8 @@ inline bool is_null_word(std::string_view cell) {
   constexpr std::array<std::string_view, 16> words{"NULL", "null", "Null", "(null)", "\\N",  "NaN",
                                                    "nan",  "NA",   "N/A",  "n/a",    "#N/A", "<NA>",
                                                    "None", "none", "NONE", "-"};
-  return cell.size() <= 6 && std::ranges::find(words, cell) != words.end();
+  const bool may_be = !cell.empty() && cell.size() <= 6 && !is_digit(cell[0]);
+  return may_be && std::ranges::find(words, cell) != words.end();
 }
 
 struct SampleRow {
