@@ -166,7 +166,9 @@ void vectors(const Timer& timer) {
             time_write(timer, "`write_word2vec_text`", std::string(timer.scalar) + ".vec",
                        [&](const Path& to) { ss::write_word2vec_text(to, words); }),
             read);
-  time_read(timer, "`read_npy`", time_write(timer, "`write_npy`", std::string(timer.scalar) + ".npy", [&](const Path& to) { ss::write_npy(to, words); }),
+  time_read(timer, "`read_npy`",
+            time_write(timer, "`write_npy`", std::string(timer.scalar) + ".npy",
+                       [&](const Path& to) { ss::write_npy(to, words); }),
             [](const Path& from) { return ss::read_npy<Scalar>(from); });
   if constexpr (std::same_as<Scalar, float>) {
     time_write(timer, "`write_word2vec_binary`", "vectors.bin",

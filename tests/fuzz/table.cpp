@@ -38,7 +38,10 @@ void check_network(const ss::Input& input, const ss::TableOptions& options) {
 
 void fuzz(std::string_view bytes, unsigned choices) {
   const unsigned option = choices / 8;
-  ss::TableOptions options{.skip_lines = option == 2 ? 1 : 0, .quotes = option != 3, .allow_extra_cells = option == 4, .comments = option != 5};
+  ss::TableOptions options{.skip_lines = option == 2 ? 1 : 0,
+                           .quotes = option != 3,
+                           .allow_extra_cells = option == 4,
+                           .comments = option != 5};
   if (option == 6 || option == 7) options.header = option == 6;
   if (option == 8) options.columns = {"a", "", "b"};
   if (option == 9) options.column_numbers = {2, 1, 3};

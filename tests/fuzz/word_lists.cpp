@@ -15,7 +15,5 @@ void fuzz(std::string_view bytes, unsigned choices) {
   const auto labels = ss::read_labels(input_of(bytes));
   std::stringstream text;
   ss::write_labels(text, labels);
-  must_succeed([&] {
-    require(ss::read_labels(text) == labels);
-  });
+  must_succeed([&] { require(ss::read_labels(text) == labels); });
 }

@@ -180,7 +180,7 @@ TEST_CASE("A tree without a header is not read upside down") {
 }
 
 TEST_CASE("A null parent marks a root, unless it is a name") {
-  for (const std::string null : {"NULL", "NA", "None", "\\N", "nan", "N/A", "-1"}) {
+  for (const std::string null : {"NULL", "NA", "None", "\\N", "nan", "N/A", "-", "-1"}) {
     check_read(pairs_in, "id,parent_id\n1," + null + "\n2,1\n3," + null + "\n4,3\n", "2<1 4<3");
     check_read(pairs_in, "tea\t" + null + "\ngreen\ttea\n", "green<tea");
     CHECK(ss::read_hierarchy<int>(text_input("id,parent\n1," + null + "\n2,1\n")).size() == 2);
@@ -190,6 +190,8 @@ TEST_CASE("A null parent marks a root, unless it is a name") {
   }
   check_read(pairs_in, "\"\",\"id\",\"parent\"\n\"1\",\"tea\",NA\n\"2\",\"green\",\"tea\"\n",
              "green<tea");
+  check_read(pairs_in, "id,name,parent_id\n1,Garden,0\n2,Tools,1\n", "2<1");
+  check_read(pairs_in, "id,parent\n1,0\n2,1\n", "1<0 2<1");
   check_read(pairs_in, "child,parent\nUS,NA\nCA,NA\nFR,EU\n", "CA<NA FR<EU US<NA");
   check_read(pairs_in, "child,parent\nWindhoek,NA\nNA,Africa\n", "NA<Africa Windhoek<NA");
   check_read(pairs_in, "1.0,\n1.1,1.0\n1.2,1.0\n", "1.1<1.0 1.2<1.0");
@@ -237,6 +239,7 @@ TEST_CASE("A header with unknown names is refused, and naming its columns settle
                    {.table = {.columns = {header.substr(0, comma), header.substr(comma + 1)}}}) ==
           "Graz<Austria Lyon<France Nice<France");
   }
+  check_advice(pairs_in, "dish,parent\npizza,food\ntea,drink\n", "columns option", {});
   check_advice(pairs_in, "class,category\noak,tree\n", "looks like a header",
                {"class<category oak<tree"});
   check_advice(pairs_in, "Trees,2024\nchild,parent\noak,tree\n", "above it", {"oak<tree"});
@@ -260,6 +263,7 @@ TEST_CASE("A hierarchy is read from paths") {
   const std::string garden = "Spades<Tools Tools<Garden";
   for (const char* text :
        {"Garden\nGarden > Tools\nGarden > Tools > Spades\n", "Garden>Tools>Spades\n",
+        "Garden » Tools » Spades\n",
         "# Version: 2021\n1 - Garden\n7 - Garden > Tools\n9 - Garden > Tools > Spades\n",
         "gid://shop/a   : Garden\ngid://shop/a-1 : Garden > Tools > Spades\n",
         "Category\nGarden > Tools\nGarden > Tools > Spades\n",
@@ -300,7 +304,11 @@ TEST_CASE("Ratings are read as their makers publish them") {
     check_read(cells_in, text, ratings);
   }
   // As docs/divisi2.md says to write Divisi2's entries.
-  check_read(cells_in, "value\trow\tcolumn\n0.5\tpig\t('right', u'IsA', u'pet')\n", "pig/('right', u'IsA', u'pet')=0.5");
+  check_read(cells_in, "value\trow\tcolumn\n0.5\tpig\t('right', u'IsA', u'pet')\n",
+             "pig/('right', u'IsA', u'pet')=0.5");
+  CHECK(ss::read_matrix_table<int>(text_input("7.000e+00 2.000e+01 5.000e+00\n"))(7, 20) == 5);
+  check_advice(cells_in, "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 4\n",
+               "read_matrix_market", {});
   const std::string ones = "7/20=1 7/31=1 8/20=1";
   check_read(cells_in, "% bip unweighted\n% 3 2 2\n7 20\n7 31\n8 20\n", ones);
   check_read(cells_in, "user,item,timestamp\n7,20,1\n7,31,2\n8,20,3\n", ones);
@@ -341,6 +349,8 @@ TEST_CASE("A network's relation column is checked for sense") {
                {"ann/RelatedTo/bo=0.5 bo/RelatedTo/cy=2"});
   check_advice(edges_in, "ann tea 5\nbo rum 2\n", "no relation column",
                {"ann/RelatedTo/tea=5 bo/RelatedTo/rum=2"});
+  check_advice(edges_in, "1 2 4\n1 3 5\n2 4 1\n", "no relation column",
+               {"1/RelatedTo/2=4 1/RelatedTo/3=5 2/RelatedTo/4"});
   const std::string plain = "ann/RelatedTo/bo bo/RelatedTo/cy";
   check_advice(edges_in, "ann bo {}\nbo cy {}\n", "no relation column", {plain});
   check_advice(edges_in, "ann bo {'weight': 2}\nbo cy {'weight': 3, 'colour': 'red'}\n",
@@ -373,7 +383,8 @@ TEST_CASE("A table of samples has its classes in one column") {
   check_read(samples_in, "1,9,9,0\n2,0,3,9\n", "1=18 2=12");
   check_advice(samples_in, "0,4,13,0\n1,2,5,1\n0,3,7,2\n", "unclear", {"0=17 1=8 2=10"});
   std::string zoo;
-  for (char name = 'a'; name < 'm'; ++name) zoo += name + std::string(name < 'c' ? ",0.5,1\n" : ",1.5,2\n");
+  for (char name = 'a'; name < 'm'; ++name)
+    zoo += name + std::string(name < 'c' ? ",0.5,1\n" : ",1.5,2\n");
   CHECK(ss::read_samples(text_input(zoo)).class_column == 3);
   check_read(samples_in, "1,2,cat\n3,4,dog\n", "cat=3 dog=7");
   check_advice(samples_in, "1,5,0\n2,6,1\n3,7,0\n", "unclear", {"0=10 0=6 1=8", "1=5 2=7 3=7"});

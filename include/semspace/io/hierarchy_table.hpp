@@ -82,11 +82,9 @@ void write_tsv(const Output& output, const RelatedPairs<Label>& pairs,
   writer.write(pairs.weighted() ? "child\tparent\tweight\n" : "child\tparent\n");
   const auto format = [&](Index node, std::string& text) {
     const auto parents = pairs.lists()[node];
-    // A row of its own shows that a root such as "None" or "1.0" is meant as it is written.
     const std::string& cell = cells[node];
-    const bool needs_row = !is_parent[node] || detail::is_null_word(cell) || cell == "-1" ||
-                           detail::without_zero_decimal(cell) != cell;
-    if (parents.empty() && needs_row)
+    if (parents.empty() &&
+        (!is_parent[node] || detail::may_be_misread_as_parent(label_text(pairs.labels()[node]))))
       text.append(cell).append(pairs.weighted() ? "\t\t\n" : "\t\n");
     for (std::size_t i = 0; i < parents.size(); ++i) {
       text.append(cell).append("\t").append(cells[parents[i]]);

@@ -35,12 +35,13 @@ inline void refuse_doubtful_relations(const TableLayout& layout, const Network& 
   const ColumnPositions& at = layout.positions;
   const ColumnValues targets = layout.values(*at[2]);
   const Index relations = network.relations().size();
-  const bool are_many = relations >= 5 && relations > 2 * std::ranges::count(is_target, true);
-  const bool are_concepts = std::ranges::any_of(network.relations(), names_source) &&
-                            std::ranges::none_of(network.edges(), leads_on);
+  const Index target_count = std::ranges::count(is_target, true);
+  const bool are_dead_ends = std::ranges::none_of(network.edges(), leads_on);
+  const bool are_many = (relations >= 5 && relations > 2 * target_count) ||
+                        (are_dead_ends && relations >= 3 && relations > target_count);
+  const bool are_concepts = are_dead_ends && std::ranges::any_of(network.relations(), names_source);
   const bool are_weighted = targets.are_numbers() && relations > 1 &&
-                            (targets.has_fraction() || (2 * relations > network.edge_count() &&
-                                                        !layout.values(*at[0]).are_numbers()));
+                            (targets.has_fraction() || 2 * relations > network.edge_count());
   if (!are_many && !are_concepts && !are_weighted) return;
   std::vector<Reading> readings{{"the relation comes last", {at[0], at[2], at[1], at[3]}},
                                 {"the order is right", at}};

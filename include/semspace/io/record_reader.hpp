@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <optional>
@@ -107,7 +108,12 @@ class RecordReader {
   /// A cell as a whole number. "7.0", as a data frame writes it, is accepted.
   template <std::integral Integer>
   [[nodiscard]] Integer integer(std::size_t column) const {
-    const auto value = parse_number<Integer>(detail::without_zero_decimal(texts_[column]));
+    if (const auto value = parse_number<Integer>(texts_[column])) return *value;
+    const auto real = parse_number<double>(texts_[column]);  // NumPy writes 7.0e+00.
+    const bool is_exact = real && std::abs(*real) < 1e15 && *real == std::round(*real);
+    const auto value =
+        parse_number<Integer>(is_exact ? std::to_string(std::llround(*real))
+                                       : detail::without_zero_decimal(texts_[column]));
     if (!value) fail_cell(column, "is not a whole number in range");
     return *value;
   }
@@ -165,14 +171,17 @@ class RecordReader {
 
   // Whether it is a header with unknown names is known only at the end.
   void watch_first_row(detail::SampleRows sample) {
-    const auto is_own_number = [&](auto at) { return detail::numbers_its_column(sample[0][at], at); };
+    const auto is_own_number = [&](auto at) {
+      return detail::numbers_its_column(sample[0][at], at);
+    };
     std::vector<std::size_t> labels;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (!has(i)) continue;
       const std::size_t at = *layout_.positions[i];
       if (columns_[i].kind < CellKind::number) {
         labels.push_back(at);
-      } else if (detail::is_number(sample[0][at]) && !(is_own_number(at) && is_own_number(at - 1))) {
+      } else if (detail::is_number(sample[0][at]) &&
+                 !(is_own_number(at) && is_own_number(at - 1))) {
         return;  // A value marks the row as data, unless it is the 2 of "0,1,2".
       }
     }

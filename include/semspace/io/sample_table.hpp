@@ -42,17 +42,22 @@ inline bool has_sample_header(SampleRows sample) {
 
 inline double largest_in(SampleRows records, std::size_t at) {
   double largest = 0;
-  for (const SampleRow& row : records) largest = std::max(largest, cell_number(row[at]).value_or(0));
+  for (const SampleRow& row : records)
+    largest = std::max(largest, cell_number(row[at]).value_or(0));
   return largest;
 }
 
 /// Row numbers under a name that says so, an empty column, or words that hardly ever repeat.
 inline bool is_id_column(const SampleRow& header, SampleRows records, std::size_t at) {
   const std::string key = column_key(header[at]);
-  if (key == "id" || key == "index" || key.starts_with("unnamed") || (key.empty() && !header.cells.empty())) return true;
+  if (key == "id" || key == "index" || key.starts_with("unnamed") ||
+      (key.empty() && !header.cells.empty()))
+    return true;
   if (records.empty() || is_number(records[0][at])) return false;
   const ColumnValues values(records, at);
-  return (values.size() == 0 && records[0][at].empty()) || (values.size() >= 10 && 10 * values.size() >= 9 * records.size() && !values.are_mostly_numbers());
+  return (values.size() == 0 && records[0][at].empty()) ||
+         (values.size() >= 10 && 10 * values.size() >= 9 * records.size() &&
+          !values.are_mostly_numbers());
 }
 
 inline std::size_t find_class_column(const RowReader& rows, const SampleRow& header,
@@ -85,11 +90,14 @@ inline std::size_t find_class_column(const RowReader& rows, const SampleRow& hea
     const ColumnValues values(records, at);
     return values.size() < 2 || values.has_fraction();
   };
-  const auto is_usual = [&](std::size_t at) { return usual != ranges.end() && usual->second > 1 && usual->first == largest_in(records, at); };
+  const auto is_usual = [&](std::size_t at) {
+    return usual != ranges.end() && usual->second > 1 && usual->first == largest_in(records, at);
+  };
   const std::size_t first = places.front();
   const std::size_t last = places.back();
   if (is_feature(first) != is_feature(last)) return is_feature(first) ? last : first;
-  if (!is_feature(first) && is_usual(first) != is_usual(last)) return is_usual(first) ? last : first;
+  if (!is_feature(first) && is_usual(first) != is_usual(last))
+    return is_usual(first) ? last : first;
   throw ParseError(rows.name(), line,
                    "it is unclear which column holds the classes. If the last does, set the "
                    "column_numbers option to " +
@@ -118,7 +126,8 @@ inline Samples read_samples(const Input& input, const TableOptions& options = {}
     throw FileError(input.name() + " holds no samples: rows need a class and numbers");
   const std::size_t classes = detail::find_class_column(rows, header, below, places);
   std::erase(places, classes);
-  if (places.empty()) throw FileError(input.name() + " holds no samples: rows need a class and numbers");
+  if (places.empty())
+    throw FileError(input.name() + " holds no samples: rows need a class and numbers");
   places.insert(places.begin(), classes);
 
   RecordReader records =

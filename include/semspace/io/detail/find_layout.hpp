@@ -56,7 +56,7 @@ inline std::optional<SampleRow> header_in_comment(const RowReader& rows, Columns
 }
 
 /// A row that names only some columns is the header if it has no number, no cell of it recurs, and
-/// it has a second name or another sign of a header.
+/// it has a second name, a later column's main name in its place, or another sign of a header.
 inline bool is_partial_header(const RowReader& rows, Columns columns, std::size_t i) {
   const SampleRow& row = rows.sample()[i];
   const auto named = count_placed(match_names(columns, row.cells, rows.options.columns.empty()));
@@ -66,7 +66,10 @@ inline bool is_partial_header(const RowReader& rows, Columns columns, std::size_
   std::erase_if(filled, [&](std::size_t at) { return row[at].empty(); });
   HeaderSigns signs(row, rows.sample().subspan(i + 1), filled);
   for (const SampleRow& other : rows.sample()) signs.note(other.cells);
-  return !signs.is_data() && (named >= 2 || !signs.sign().empty());
+  bool has_own_name = false;
+  for (std::size_t at = 1; at < columns.size(); ++at)
+    has_own_name = has_own_name || column_key(row[at]) == column_key(columns[at].names[0]);
+  return !signs.is_data() && (named >= 2 || has_own_name || !signs.sign().empty());
 }
 
 /// The header, among the first rows. Only shorter rows, which are titles, may stand above it.
@@ -197,7 +200,9 @@ inline TableLayout find_layout(const RowReader& rows, Columns columns) {
   TableLayout layout{.source = rows.name(),
                      .records = rows.sample(),
                      .positions = ColumnPositions(columns.size())};
-  const bool has_names = options.header != false && !columns.empty() && !columns[0].names.empty();
+  const auto is_named = [](const Column& column) { return !column.names.empty(); };
+  const bool has_names =
+      options.header != false && !columns.empty() && std::ranges::all_of(columns, is_named);
   const auto named = has_names ? find_header(rows, columns) : std::nullopt;
   if (!named && columns.size() > 1)
     layout.records = without_titles(layout.records, options.header == true);

@@ -22,15 +22,15 @@ constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 /// Whether a word of `cell` is one that headers are made of, as in "Sub-category" or "ParentName".
 inline bool has_header_word(std::string_view cell) {
   constexpr std::string_view known =
-      " ancestor area author boss brand broader category child children city class code col column "
-      "concept continent country county customer department descendant destination district "
-      "division document dst employee entity family father field folder from genus group head "
-      "hypernym hyponym id item key kind label level manager member mother name narrower node "
-      "object parent path predicate product province region rel relation row section source "
-      "species "
-      "src state sub subject super supervisor synset tail target taxon team term title to topic "
-      "town "
-      "type unit user value word ";
+      " album ancestor area artist author book boss branch brand breed broader category child "
+      "children city class club code col column company concept continent country county course "
+      "customer department descendant destination district division document dst employee entity "
+      "family father field folder from genre genus group head hypernym hyponym id item key kind "
+      "label league level location manager member mother name narrower nation node object office "
+      "organisation organization parent path person place player predicate product province region "
+      "rel relation role row school section sector source species src state store sub subject "
+      "super supervisor synset tag tail target taxon team term title to topic town type unit user "
+      "value word ";
   std::string words;
   for (std::size_t i = 0; i < cell.size(); ++i) {
     if (i > 0 && is_upper(cell[i]) && is_lower(cell[i - 1])) words += ' ';

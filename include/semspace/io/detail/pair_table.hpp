@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -24,11 +25,16 @@ inline std::vector<Column> pair_columns(const TableOptions& options) {
                  "target", "to", "to node id", "ancestor", "manager id"},
        .kind = CellKind::label_or_empty,
        .refers_to = 0},
-      {.names = {"weight", "score", "strength", "confidence", "probability"},
+      {.names = {"weight", "score", "strength", "confidence", "probability", "similarity"},
        .kind = CellKind::number_or_empty,
        .required = false}};
   if (options.columns.size() == 2) columns.pop_back();
   return columns;
+}
+
+/// A root with such a label needs a row of its own, to show that it is meant as it is written.
+inline bool may_be_misread_as_parent(std::string_view label) {
+  return is_null_word(label) || label == "-1" || without_zero_decimal(label) != label;
 }
 
 /// Collects the pairs of a table of children and parents.
@@ -38,8 +44,12 @@ class PairTable {
   /// A hierarchy has no use for weights, so there one may be missing.
   PairTable(RecordReader& records, bool is_hierarchy)
       : records_(records), missing_weight_(records.has(2) && !is_hierarchy ? 0 : 1) {
-    // A data frame writes the parents as 7.0 because the root's is missing.
     const auto& layout = records.layout();
+    // A database's table of nodes, with ids and further columns, may have 0 for no parent.
+    const auto key = [&](std::size_t i) { return column_key(layout.header[*layout.positions[i]]); };
+    describes_nodes_ = layout.width > 2 && key(0).ends_with("id") && !key(0).starts_with("child") &&
+                       key(1).starts_with("parent");
+    // A data frame writes the parents as 7.0 because the root's is missing.
     has_float_parents_ =
         !layout.records.empty() && std::ranges::all_of(layout.records, [&](const SampleRow& row) {
           const auto parent = row[*layout.positions[1]];
@@ -79,7 +89,7 @@ class PairTable {
         has_float_parents_ ? without_zero_decimal(records_.text(1)) : records_.text(1);
     const bool has_weight = records_.has(2) && !records_.text(2).empty();
     const double weight = has_weight ? records_.number(2) : missing_weight_;
-    if (is_null_word(parent) || parent == "-1") {
+    if (is_null_word(parent) || parent == "-1" || (parent == "0" && describes_nodes_)) {
       nulls_.push_back({child, std::string(parent), weight});
     } else if (!parent.empty()) {
       if (weight <= 0 && !trusts_weights) refuse_weight();
@@ -145,8 +155,8 @@ class PairTable {
         parent = text;
       }
       const auto known = parent ? labels_.find(*parent) : std::nullopt;
-      const bool may_be_name =
-          text == "-1" || (!has_numbers && (text == "NA" || ascii_lowercase(text) == "none"));
+      const bool may_be_name = text == "-1" || text == "0" ||
+                               (!has_numbers && (text == "NA" || ascii_lowercase(text) == "none"));
       if (parent && ((known && *known < std::ssize(is_child_)) || (may_be_name && !lists_all))) {
         add_arc(child, *parent, weight);
       } else {
@@ -157,6 +167,7 @@ class PairTable {
 
   RecordReader& records_;
   double missing_weight_;
+  bool describes_nodes_ = false;
   bool has_float_parents_ = false;
   LabelIndex<Label> labels_;
   Node child_ = -1;

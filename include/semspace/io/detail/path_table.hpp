@@ -79,6 +79,10 @@ inline std::optional<PathColumn> find_paths(RowReader& rows, std::span<const Col
   const bool is_asked = !options.path_separator.empty();
   const bool has_choice = !options.columns.empty() || !options.column_numbers.empty();
   PathColumn paths{is_asked ? options.path_separator : ">", 0};
+  const auto has_guillemet = [](const SampleRow& row) {
+    return row.text.find(" » ") < row.text.size();
+  };
+  if (!is_asked && std::ranges::any_of(rows.sample(), has_guillemet)) paths.mark = " » ";
   if (paths.mark == "tab") paths.mark = "\t";
   if (paths.mark == rows.separator()) return PathColumn{paths.mark, std::nullopt};
   const auto is_path = [&](std::string_view text) {

@@ -35,6 +35,9 @@ class RowReader {
       ++skipped;
     }
     next_line_ = skipped + 1;
+    if (ascii_lowercase(lines_.peek_block().substr(0, 14)).find("%matrixmarket") < 2) {
+      fail("this is a Matrix Market file; read it with read_matrix_market");
+    }
     rest_ = lines_.next_block().text;
     split_at(options.delimiter ? std::string(1, *options.delimiter)
                                : find_separator(rest_, options.quotes, needed_));
