@@ -15,7 +15,7 @@ target_compile_definitions(semspace_program INTERFACE
 # The SVD solver is compiled once for every program.
 add_library(svd_solver STATIC ${CMAKE_CURRENT_LIST_DIR}/svd_solver.cpp)
 target_link_libraries(svd_solver PRIVATE semspace_program)
-target_compile_options(svd_solver INTERFACE "SHELL:-include semspace/svd/precompiled.hpp")
+target_compile_definitions(svd_solver INTERFACE SEMSPACE_PRECOMPILED_SOLVER)
 
 function(semspace_add_program target)
   add_executable(${target} ${ARGN})

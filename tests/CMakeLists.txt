@@ -10,39 +10,38 @@ target_include_directories(test_main PUBLIC .)
 target_compile_features(test_main PUBLIC cxx_std_20)
 target_compile_options(test_main PRIVATE -O0)
 
-# The sources are compiled as one unit, so that Eigen is compiled once.
+set(SEMSPACE_TEST_FLAGS "" CACHE STRING "More compiler flags, for the tests alone")
+separate_arguments(test_flags NATIVE_COMMAND "${SEMSPACE_TEST_FLAGS}")
+add_compile_options(${test_flags})
+
+# The sources are compiled as one unit, so that the templates which they share are compiled once.
 function(semspace_add_tests target)
   semspace_add_program(${target} ${ARGN})
   target_link_libraries(${target} PRIVATE test_main)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# One program for each folder of headers.
-file(GLOB folders RELATIVE ${PROJECT_SOURCE_DIR}/include/semspace ${PROJECT_SOURCE_DIR}/include/semspace/*)
-list(REMOVE_ITEM folders mpi) # its program needs a launcher
-list(APPEND folders threads)  # promises that hold across folders
-foreach(folder IN LISTS folders)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    continue()
-  endif()
-  semspace_add_tests(test_${folder} ${sources})
-  list(APPEND all_sources ${sources})
-  add_test(NAME ${folder} COMMAND test_${folder})
-
-  foreach(source IN LISTS sources)
-    file(STRINGS ${source} public_data_tests REGEX "\\[\\.data\\]")
-    if(public_data_tests)
-      add_test(NAME ${folder}.public_data COMMAND test_${folder} [data])
-      set_tests_properties(${folder}.public_data PROPERTIES SKIP_RETURN_CODE 77)
-      break()
-    endif()
+# One program for the given folders. Each folder also has its own, which is built on request.
+function(semspace_add_suite name)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.cpp)
+    semspace_add_tests(test_${folder} EXCLUDE_FROM_ALL ${found})
+    list(APPEND sources ${found})
   endforeach()
-endforeach()
+  semspace_add_tests(suite_${name} ${sources})
+  add_test(NAME ${name} COMMAND suite_${name})
+  add_test(NAME ${name}.public_data COMMAND suite_${name} [data])
+  set_tests_properties(${name}.public_data PROPERTIES SKIP_RETURN_CODE 77)
+  set(all_sources ${all_sources} ${sources} PARENT_SCOPE)
+endfunction()
 
-add_test(NAME threads.fork COMMAND test_threads [fork])
+semspace_add_suite(algebra core kernels matrix network svd space)
+semspace_add_suite(models reasoning text io threads)
+semspace_add_suite(geometry hierarchy poincare vsa plot)
+
+add_test(NAME threads.fork COMMAND suite_models [fork])
 if(LINUX)
-  add_test(NAME threads.alone COMMAND test_threads [alone])
+  add_test(NAME threads.alone COMMAND suite_models [alone])
 endif()
 
 # For `./run sanitize`, where compiling is dear: every test, and the files that speak of threads.

@@ -9,7 +9,7 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOUR
 add_custom_command(OUTPUT manual.cpp DEPENDS manual.py ${pages}
                    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual.py manual.cpp ${pages})
 semspace_add_program(manual manual.cpp)
-target_compile_options(manual PRIVATE -Wno-unused) # the manual names what calls return
+target_compile_options(manual PRIVATE -O1 -Wno-unused) # the manual names what calls return
 
 foreach(page IN LISTS pages)
   file(STRINGS ${page} blocks REGEX "^```cpp")
