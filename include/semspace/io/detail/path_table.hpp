@@ -24,6 +24,17 @@ struct PathColumn {
   std::string mark;
   /// None if each cell is a level.
   std::optional<std::size_t> at;
+  bool is_given = false;
+
+  /// A '>' that nobody asked for may also be part of an arrow, a tag or a comparison.
+  [[nodiscard]] bool is_path(std::string_view text) const {
+    const auto has = [&](std::string_view part) { return text.find(part) < text.size(); };
+    return has(mark) && (is_given || !(has("<") || has("->") || has("=>") || has(">=")));
+  }
+
+  [[nodiscard]] Index count_paths(SampleRows rows, std::size_t column) const {
+    return std::ranges::count_if(rows, [&](const SampleRow& row) { return is_path(row[column]); });
+  }
 
   template <class Cells>
   [[nodiscard]] std::vector<std::string_view> levels(const Cells& cells) const {
@@ -73,63 +84,64 @@ inline void refuse_levels(const RowReader& rows) {
           "; if not, set the column_numbers option to 1,2");
 }
 
+/// Names hold blanks and commas, so lines of paths are a table only if all are split alike, and not
+/// as prose is.
+inline bool has_several_columns(const RowReader& rows, const PathColumn& paths) {
+  const SampleRow& last = rows.sample().back();
+  const auto is_alike = [&](const SampleRow& row) {
+    return !paths.is_path(row.text) || row.cells.size() == last.cells.size();
+  };
+  const bool is_plainly_table = rows.options.delimiter || rows.separator() == "\t" ||
+                                is_number(last[0]) || last.text.starts_with('"') ||
+                                last.text.ends_with('"');
+  const bool is_prose =
+      !is_plainly_table && last.text.find(rows.separator() + ' ') < last.text.size();
+  return rows.separator() != " " && last.cells.size() > 1 && !is_prose &&
+         std::ranges::all_of(rows.sample(), is_alike);
+}
+
+/// Whether the caller or a header says where the parents are.
+inline bool has_parent_column(const RowReader& rows, const PathColumn& paths,
+                              std::span<const Column> columns) {
+  const auto names_it = [&](const SampleRow& row) {
+    return !paths.is_path(row.text) && row.cells.size() > 1 && match_names(columns, row.cells)[1];
+  };
+  return !rows.options.columns.empty() || !rows.options.column_numbers.empty() ||
+         std::ranges::any_of(rows.sample().first(std::min<std::size_t>(rows.sample().size(), 3)),
+                             names_it);
+}
+
 /// Where the paths are, if this is no table of pairs with `columns`.
 inline std::optional<PathColumn> find_paths(RowReader& rows, std::span<const Column> columns) {
-  const TableOptions& options = rows.options;
-  const bool is_asked = !options.path_separator.empty();
-  const bool has_choice = !options.columns.empty() || !options.column_numbers.empty();
-  PathColumn paths{is_asked ? options.path_separator : ">", 0};
-  const auto has_guillemet = [](const SampleRow& row) {
-    return row.text.find(" » ") < row.text.size();
-  };
-  if (!is_asked && std::ranges::any_of(rows.sample(), has_guillemet)) paths.mark = " » ";
-  if (paths.mark == "tab") paths.mark = "\t";
-  if (paths.mark == rows.separator()) return PathColumn{paths.mark, std::nullopt};
-  const auto is_path = [&](std::string_view text) {
-    const auto has = [&](std::string_view part) {
-      return text.find(part) != std::string_view::npos;
-    };
-    return has(paths.mark) && (is_asked || !(has("<") || has("->") || has("=>") || has(">=")));
-  };
   const SampleRows sample = rows.sample();
-  const auto names_parents = [&](const SampleRow& row) {
-    return !is_path(row.text) && row.cells.size() > 1 && match_names(columns, row.cells)[1];
-  };
-  if (sample.empty() ||
-      (!is_asked &&
-       (has_choice ||
-        std::ranges::any_of(sample.first(std::min<std::size_t>(sample.size(), 3)), names_parents))))
-    return {};
-  if (!is_asked &&
-      3 * std::ranges::count_if(sample, is_path, &SampleRow::text) < std::ssize(sample)) {
-    refuse_levels(rows);
-    return {};
+  const std::string& given = rows.options.path_separator;
+  PathColumn paths{given == "tab" ? "\t" : given, 0, !given.empty()};
+  if (paths.mark == rows.separator()) return PathColumn{paths.mark, std::nullopt};
+  if (sample.empty()) return {};
+  if (!paths.is_given) {
+    const auto has_guillemet = [](const auto& row) {
+      return row.text.find(" » ") < row.text.size();
+    };
+    paths.mark = std::ranges::any_of(sample, has_guillemet) ? " » " : ">";
+    if (has_parent_column(rows, paths, columns)) return {};
+    const auto is_path = [&](const SampleRow& row) { return paths.is_path(row.text); };
+    if (3 * std::ranges::count_if(sample, is_path) < std::ssize(sample)) {
+      refuse_levels(rows);
+      return {};
+    }
   }
-  // Names hold blanks and commas, so the lines are a table only if all are split alike.
-  const SampleRow& last = sample.back();
-  const auto is_alike = [&](const SampleRow& row) {
-    return !is_path(row.text) || row.cells.size() == last.cells.size();
-  };
-  if (rows.separator() == " " || last.cells.size() == 1 || !std::ranges::all_of(sample, is_alike) ||
-      (!options.delimiter && !is_number(last[0]) && rows.separator() != "\t" &&
-       last.text.find(rows.separator() + ' ') < last.text.size() && !last.text.starts_with('"') &&
-       !last.text.ends_with('"'))) {
+  if (!has_several_columns(rows, paths)) {
     rows.split_at("\n");
     return paths;
   }
-  const auto count_paths = [&](std::size_t at) {
-    return std::ranges::count_if(sample, [&](const auto& row) { return is_path(row[at]); });
-  };
-  const std::size_t width = std::min<std::size_t>(last.cells.size(), 100);
-  for (std::size_t at = 1; at < width; ++at) {
-    if (count_paths(at) > count_paths(*paths.at)) paths.at = at;
+  for (std::size_t at = 1; at < std::min<std::size_t>(sample.back().cells.size(), 100); ++at) {
+    if (paths.count_paths(sample, at) > paths.count_paths(sample, *paths.at)) paths.at = at;
   }
-  if (is_asked) return paths;
-  // A table of pairs may have paths as its labels. A taxonomy lists the roots too, or has a header.
-  if (paths.at == 0U &&
-      ColumnValues(sample, 1).found_in({sample, 0}) > ColumnValues(sample, 1).size() / 2)
-    return {};
-  return count_paths(*paths.at) < std::ssize(sample) ? std::optional(paths) : std::nullopt;
+  // Pairs may have paths as labels. A taxonomy lists its roots too, or has a header.
+  const ColumnValues second(sample, 1);
+  const bool are_pairs = (paths.at == 0U && 2 * second.found_in({sample, 0}) > second.size()) ||
+                         paths.count_paths(sample, *paths.at) == std::ssize(sample);
+  return paths.is_given || !are_pairs ? std::optional(paths) : std::nullopt;
 }
 
 /// A first row whose root no other row has is a header, if it reads like one.
