@@ -15,6 +15,7 @@
 
 #include "support/model_file.hpp"
 #include "support/program.hpp"
+#include "support/table_flags.hpp"
 
 namespace ss = semspace;
 
@@ -82,17 +83,20 @@ int main(int argc, char** argv) {
   int seed = 1;
 
   example::Program program("Records, analogies, sequences and trees as hypervectors");
-  example::ModelFile model_file(program);
-  program.option("file", &path, "A table of facts: source, relation, target");
+  const example::ModelFile model_file(program);
+  const example::TableFlags table(program);
+  program.input_option("file", &path, "A table of facts: source, relation, target");
   program.option("--from", &from, "The source to map from; by default the first");
   program.option("--to", &to, "The source to map to; by default the next");
   program.option("--sequence", &words, "Words to store in one vector");
-  program.option("-d,--dimensions", &dimensions, "Components of a vector");
-  program.option("--seed", &seed, "Chooses the random vectors");
+  program.training_option("-d,--dimensions", &dimensions, "Components of a vector");
+  program.training_option("--seed", &seed, "Chooses the random vectors");
   return program.run(argc, argv, [&] {
     auto [facts, memory] = model_file.load_or_fit([&] {
-      return std::tuple(ss::read_network(example::input(path)), ss::ItemMemory<>(dimensions, seed));
+      return std::tuple(ss::read_network(example::input(path), table.options()),
+                        ss::ItemMemory<>(dimensions, seed));
     });
+    example::print_network_summary(facts);
     for (const auto& edge : facts.edges()) {
       const std::string& source = facts.concepts()[edge.source];
       if (from.empty() && source != to) from = source;

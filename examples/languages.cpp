@@ -111,12 +111,14 @@ int main(int argc, char** argv) {
   program.option("folder", &folder,
                  "Holds train/ and test/, each with a LANGUAGE.txt of sentences");
   program.option("--text", &questions, "Sentences to identify, in place of those in test/");
-  program.option("-d,--dimensions", &settings.dimensions, "Components of a vector");
-  program.option("-n", &settings.n, "Letters in an n-gram");
-  program.option("--passes", &settings.passes, "Passes of retraining on close calls");
-  program.option("--seed", &settings.seed, "Chooses the random vectors");
+  program.training_option("-d,--dimensions", &settings.dimensions, "Components of a vector");
+  program.training_option("-n", &settings.n, "Letters in an n-gram");
+  program.training_option("--passes", &settings.passes, "Passes of retraining on close calls");
+  program.training_option("--seed", &settings.seed, "Chooses the random vectors");
   const example::ModelFile model_file(program);
   return program.run(argc, argv, [&] {
+    example::protect(folder + "/train");
+    example::protect(folder + "/test");
     const Model model =
         model_file.load_or_fit([&] { return train(read_sentences(folder + "/train"), settings); });
     if (questions.empty()) evaluate(model, read_sentences(folder + "/test"));

@@ -145,12 +145,15 @@
 #include <semspace/vsa/level_encoder.hpp>
 #include <semspace/vsa/match.hpp>
 #include <semspace/vsa/ngram_encoder.hpp>
+#include <semspace/vsa/number_range.hpp>
 #include <semspace/vsa/permutation.hpp>
 #include <semspace/vsa/projection.hpp>
+#include <semspace/vsa/projection_encoder.hpp>
 #include <semspace/vsa/record.hpp>
 #include <semspace/vsa/resonator.hpp>
 #include <semspace/vsa/sequence.hpp>
 #include <semspace/vsa/set.hpp>
 #include <semspace/vsa/sign.hpp>
 #include <semspace/vsa/similarity.hpp>
+#include <semspace/vsa/table_classifier.hpp>
 #include <semspace/vsa/tree.hpp>

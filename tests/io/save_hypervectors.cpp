@@ -1,6 +1,7 @@
 #include <cstdint>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include <semspace/io/save/vsa.hpp>
 
@@ -48,6 +49,23 @@ TEST_CASE("Encoders, and a classifier with its encoder, answer the same after lo
     const auto match = classifier.classify(encoder.encode({1, 2})).value();
     return std::tuple(match.label, match.score);
   });
+}
+
+TEST_CASE("A table classifier answers, rejects and goes on learning the same after loading") {
+  check_saving("projection_encoder", ss::ProjectionEncoder(101, 2, {.width = 3, .seed = 4}),
+               [](const auto& e) { return e.encode({1, -2}); });
+
+  Eigen::Matrix<double, 6, 2> rows;
+  rows << 0, 1, 1, 0, 1, 2, 8, 9, 9, 7, 7, 7;
+  const std::vector<std::string> sizes{"small", "small", "small", "large", "large", "large"};
+  check_saving("table_classifier", ss::table_classifier(rows, sizes, {.dimensions = 1001}),
+               [](ss::TableClassifier<> c) {
+                 const bool knew = c.classify({900, 0}).has_value();
+                 c.learn("wide", {900, 0});
+                 return std::tuple(knew, c.classify({900, 0}).value().label,
+                                   c.classify({1, 1}).value().label,
+                                   c.classify({8, 8}).value().label);
+               });
 }
 
 }  // namespace

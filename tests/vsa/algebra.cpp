@@ -198,6 +198,11 @@ TEST_CASE("Unlike or impossible dimensions are errors") {
   CHECK_THROWS_AS(ss::Bundle(10) * ss::Bundle(11), ss::InvalidArgument);
   CHECK_THROWS_AS(ss::cosine(ten, ss::Bundle(11)), ss::InvalidArgument);
   CHECK_THROWS_AS(ss::bundle({ten, eleven}), ss::InvalidArgument);
+  std::vector mixed(500, ten);
+  mixed.back() = eleven;
+  ss::Bundle sum(10);
+  CHECK_THROWS_AS(sum.add_all(mixed), ss::InvalidArgument);
+  CHECK(sum.is_zero());
   CHECK_THROWS_WITH(ss::Hypervector(0), mentions("not 0"));
   CHECK_THROWS_WITH(ss::Bundle(1 << 30), mentions("16777216"));
   CHECK_THROWS_WITH(ten[10], mentions("no component 10"));

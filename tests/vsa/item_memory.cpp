@@ -151,6 +151,11 @@ TEST_CASE("A memory takes the options of every search, and its matches print") {
   CHECK(labels_of(memory.nearest(sum, 9, {.min_score = 0.2, .max_score = 0.7})) ==
         std::vector{400, 9});
   CHECK(labels_of(memory.nearest(memory[7], 9, {.min_score = 1})) == std::vector{7});
+  CHECK(memory.winner(memory[400] + memory[9], odd).label == 9);
+  CHECK_FALSE(memory.recognize(memory[400], odd));
+  CHECK_FALSE(memory.recognize(sum, {.min_score = 0.99}));
+  CHECK_THROWS_WITH(memory.winner(sum, {.min_score = 0.99}), mentions("no item passes"));
+  CHECK(memory.recognize(sum, {.false_alarm = 0.1}) == memory.winner(sum, {.threads = 1}));
   CHECK(memory.nearest(sum) == memory.nearest(sum, 10, {.threads = 1}));
   CHECK(memory.nearest(sum, 1) == memory.nearest(sum, 1, {.false_alarm = 0.1}));
   CHECK(memory.nearest_each(std::vector{sum, sum}, 2, odd)[1] == memory.nearest(sum, 2, odd));

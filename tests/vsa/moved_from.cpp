@@ -49,6 +49,12 @@ TEST_CASE("What has been moved from is empty or throws") {
   check_refused_after_move(
       ss::ChannelEncoder(1, levels), save, [](auto& e) { return e.encode({0.5}); },
       [&](auto& e) { return e.decode(a); });
+  check_refused_after_move(ss::ProjectionEncoder(200, 1), save,
+                           [](auto& e) { return e.encode({0.5}); });
+  check_refused_after_move(
+      ss::table_classifier(Eigen::Vector2d(0, 1), std::vector{1, 2}, {.dimensions = 200}), save,
+      [](auto& c) { return c.classify({0}); }, [](auto& c) { c.learn(1, {0}); },
+      [](auto& c) { return c.nearest_each(Eigen::Vector2d(0, 1)); });
   check_refused_after_move(ss::NgramEncoder(memory, 2), save,
                            [](auto& e) { return e.encode({0, 1}); });
   check_refused_after_move(ss::Resonator<int>({memory}), save,

@@ -1,7 +1,9 @@
+#include <bit>
 #include <cmath>
 #include <numbers>
 
 #include <semspace/vsa/projection.hpp>
+#include <semspace/vsa/projection_encoder.hpp>
 #include <semspace/vsa/record.hpp>
 #include <semspace/vsa/sequence.hpp>
 
@@ -45,4 +47,60 @@ TEST_CASE("A record of projected words answers to a near-synonym of its key") {
   CHECK(ss::decode_sequence(keys, ss::encode_sequence(keys, sentence)) == sentence);
   keys.add("new");
   CHECK(words.size() == 4);
+}
+
+TEST_CASE("The fast Hadamard transform equals its matrix, on every instruction set") {
+  ss::Random random(1);
+  for (const unsigned size : {64U, 256U}) {
+    std::vector<float> values(size);
+    std::vector<float> signs(2 * size);
+    for (float& value : values) value = static_cast<float>(random.below(100));
+    for (float& sign : signs) sign = static_cast<float>(2 * random.below(2) - 1);
+    std::vector<float> expected(signs.size());
+    for (unsigned i = 0; i < signs.size(); ++i) {
+      for (unsigned j = 0; j < size; ++j) {
+        const float entry = std::popcount(i & j) % 2 == 0 ? 1 : -1;
+        expected[i] += entry * signs[i / size * size + j] * values[j];
+      }
+    }
+    for_each_instruction_set([&] {
+      std::vector<float> found(signs.size());
+      ss::detail::signed_hadamard(values, signs, found.data());
+      CHECK(found == expected);
+    });
+  }
+}
+
+TEST_CASE("The cosine of two encoded vectors is a function of their distance alone") {
+  // The autocorrelation of a square wave, averaged over normal frequencies.
+  const auto kernel = [](double widths) {
+    double sum = 0;
+    for (int k = 1; k < 999; k += 2) sum += std::exp(-k * k * widths * widths / 2) / (k * k);
+    return 8 * sum / (std::numbers::pi * std::numbers::pi);
+  };
+  ss::Random random(2);
+  for (const int inputs : {1, 5, 64, 700, 3000}) {
+    const ss::ProjectionEncoder encoder(10'001, inputs, {.width = 3});
+    const Eigen::VectorXd start =
+        Eigen::VectorXd::NullaryExpr(inputs, [&] { return random.normal(); });
+    const ss::Hypervector code = encoder.encode(start);
+    for_each_instruction_set([&] { CHECK(encoder.encode(start) == code); });
+    for (const Eigen::VectorXd& direction :
+         {start.normalized().eval(), Eigen::VectorXd::Unit(inputs, inputs - 1).eval()}) {
+      for (const double widths : {0.1, 1.0, 2.0, 50.0}) {
+        CAPTURE(inputs, widths);
+        CHECK(ss::cosine(code, encoder.encode(start + 3 * widths * direction)) ==
+              Approx(kernel(widths)).margin(0.04));
+      }
+    }
+  }
+}
+
+TEST_CASE("A projection encoder refuses what it cannot encode") {
+  const ss::ProjectionEncoder encoder(100, 2);
+  CHECK_THROWS_WITH(encoder.encode({1}), mentions("expected 2 values"));
+  CHECK_THROWS_WITH(encoder.encode({1, NAN}), mentions("value 1 is nan"));
+  CHECK_THROWS_WITH(encoder.encode({1.7e9, 0}), mentions("subtract the mean"));
+  CHECK_THROWS_WITH(ss::ProjectionEncoder(100, 2, {.width = 0}), mentions("width"));
+  CHECK_THROWS_WITH(ss::ProjectionEncoder(100, 0), mentions("inputs"));
 }

@@ -15,7 +15,7 @@
 using Integers = std::vector<std::int64_t>;
 
 /// Round the edges of words, registers and cache lines.
-inline constexpr std::array awkward_dimensions{1, 10, 63, 64, 65, 511, 512, 513, 1001, 2500};
+inline constexpr std::array awkward_dimensions{1, 10, 63, 64, 65, 511, 512, 513, 1001, 4500};
 
 template <ss::AnyHypervector Vector>
 Integers integers_of(const Vector& vector) {

@@ -15,34 +15,20 @@ def algebra(xp, items, terms):
     x, y = items[:terms].sum(0), items[5 : 5 + terms].sum(0)
     order = np.random.default_rng(1).permutation(len(a))
     order = order if xp is np else torch.from_numpy(order)
-    running = x + 0
     yield "`a * b`", lambda: a * b
     yield "`a + b`", lambda: a + b
-    yield "`a - b`", lambda: a - b
-    yield "`-a`", lambda: -a
     yield "`bundle` of all items", lambda: items.sum(0)
-    yield "`sum * a`", lambda: x * a
     yield "`sum * sum`", lambda: x * y
-    yield "`sum + sum`", lambda: x + y
-    yield "`-sum`", lambda: -x
-    yield "`1000 * sum`", lambda: 1000 * x
-    yield "`sum += a`, then `-=`", lambda: xp.subtract(xp.add(running, a, out=running), a, out=running)
     yield "`sign`", lambda: xp.sign(x)
-    yield "`dot(a, b)`", lambda: a @ b
     yield "`dot(sum, a)`", lambda: x @ a
-    yield "`dot(sum, sum)`", lambda: x @ y
     yield "`cosine(sum, sum)`", lambda: x @ y / xp.sqrt((x @ x) * (y @ y))
     yield "`rotate(a)`", lambda: xp.concatenate((a[-777:], a[:-777]))
-    yield "`rotate(sum)`", lambda: xp.concatenate((x[-777:], x[:-777]))
     yield "`permute(a)`", lambda: a.take(order)
-    yield "`unpermute(sum)`", lambda: x.take(order)
-    yield "`unpermute(sum, 3)`", lambda: x.take(order)  # with that power worked out beforehand
 
 
 def searches(xp, items, terms):
     total = items[:terms].sum(0)
     noisy = xp.sign(total)
-    yield "`winner(a)`", lambda: (items @ noisy).argmax()
     yield "`recognize(sum)`", lambda: (items @ total).argmax()
     yield "`winners`", lambda: (items[:32] @ items.T).argmax(1)
 
@@ -59,8 +45,6 @@ def searches(xp, items, terms):
 
     yield "`classify(a)`, 20 classes", lambda: cosines(noisy).argmax()
     yield "`classify(sum)`", lambda: cosines(total).argmax()
-    yield "`Classifier::nearest(sum, 3)`", lambda: cosines(total).argsort()[-3:]
-    yield "`retrain`, no correction", lambda: cosines(total).argmax()
     yield "`learn`, then forget", learn
 
 
@@ -74,7 +58,6 @@ def structures(xp, items, terms, text, readings):
 
     levels = items[np.arange(101) % len(items)]
     yield "4-grams, a symbol an item", ngrams
-    yield "`LevelEncoder::decode`", lambda: (levels @ levels[42]).argmax()
     yield "`ChannelEncoder::encode`", lambda: (items[:terms] * levels[readings]).sum(0)
 
     def encode_sequence():
@@ -89,45 +72,29 @@ def structures(xp, items, terms, text, readings):
 
     members, fillers, nodes = items[:terms], items[terms : 2 * terms], items[: 2 * terms]
     total, record, half = members.sum(0), (members * fillers).sum(0), items.shape[1] / 2
-    yield "`encode_set`", lambda: members.sum(0)
     yield "`decode_set`", lambda: items @ total > half
-    yield "`set_contains`", lambda: items[3] @ total > half
-    yield "`encode_record`", lambda: (members * fillers).sum(0)
     yield "`decode_record`", lambda: ((record * members) @ items.T).argmax(1)
-    yield "`read_field`", lambda: (items @ (record * items[3])).argmax()
 
     graph = (members * rolled(fillers, 1)).sum(0)
-    yield "`encode_graph`", lambda: (members * rolled(fillers, 1)).sum(0)
     yield "`decode_graph`", lambda: rolled(graph * nodes, -1) @ nodes.T > half
     yield "`graph_neighbors`", lambda: nodes @ rolled(graph * nodes[3], -1) > half
-    yield "`graph_has_edge`", lambda: (nodes[3] * rolled(nodes[4], 1)) @ graph > half
 
 
-def conversions(inputs, bits, dimensions):
+def projections(inputs, dimensions):
     random = np.random.default_rng(1)
     points = inputs.dense("projected").astype(np.float32)
-
-    def unpack():
-        return 1 - 2 * np.unpackbits(bits[0], count=dimensions).astype(inputs.dtype)
 
     def project():
         return np.packbits(points @ random.standard_normal((100, dimensions), np.float32) < 0, 1)
 
-    signs = unpack()
-    yield "`to_eigen(a)`", unpack
-    yield "`to_hypervector`", lambda: ((np.abs(signs) == 1).all(), np.packbits(signs < 0))
     yield "`to_item_memory`, 4 × items × 100", project
-    yield "`Hypervector::random`", lambda: random.bit_generator.random_raw(bits.shape[1] // 8)
-    yield "`Permutation`", lambda: random.permutation(dimensions)
 
 
 def peers(inputs):
     dimensions, count, terms = inputs.pick((2_000, 50, 9), (30_000, 1_000, 99))
     bits = np.fromfile(inputs.file("hypervectors"), np.uint8).reshape(count, -1)
-    for name, call in conversions(inputs, bits, dimensions):
+    for name, call in projections(inputs, dimensions):
         yield name, "NumPy", call
-    if inputs.dtype == np.float32:
-        return
 
     items = 1 - 2 * np.unpackbits(bits, 1, dimensions, "little").astype(np.float32)
     text, readings = (np.array(inputs.lines(name), int) for name in ("symbols", "readings"))
@@ -144,6 +111,5 @@ def peers(inputs):
     index.add(bits)
     noisy = np.zeros_like(bits[:1])
     noisy[0, : dimensions // 8] = np.packbits(items[:terms].sum(0) < 0, bitorder="little")
-    yield "`winner(a)`", "faiss", lambda: index.search(noisy, 1)
     yield "`nearest(a, 10)`", "faiss", lambda: index.search(noisy, 10)
     yield "`winners`", "faiss", lambda: index.search(bits[:32], 1)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <vector>
 
@@ -18,14 +19,20 @@ struct AlignedAllocator {
   template <class U>
   explicit AlignedAllocator(const AlignedAllocator<U>& /*other*/) noexcept {}
 
+  /// Aligns by hand, with the offset in the byte before the block. glibc's aligned `new` misses its
+  /// thread cache, which made `a * b + c * d` on hypervectors three times as slow.
   static T* allocate(std::size_t count) {
-    void* block = ::operator new(count * sizeof(T), std::align_val_t{cache_line});
+    auto* block = static_cast<unsigned char*>(::operator new(count * sizeof(T) + cache_line));
+    const std::size_t offset = cache_line - reinterpret_cast<std::uintptr_t>(block) % cache_line;
+    block += offset;
+    block[-1] = static_cast<unsigned char>(offset);
     prefer_huge_pages(block, count * sizeof(T));
-    return static_cast<T*>(block);
+    return reinterpret_cast<T*>(block);
   }
 
-  static void deallocate(T* block, std::size_t /*count*/) noexcept {
-    ::operator delete(block, std::align_val_t{cache_line});
+  static void deallocate(T* values, std::size_t /*count*/) noexcept {
+    auto* const block = reinterpret_cast<unsigned char*>(values);
+    ::operator delete(block - block[-1]);
   }
 
   static void construct(T* place) { ::new (static_cast<void*>(place)) T; }

@@ -17,6 +17,11 @@ enum class Pairing : std::uint8_t { differing, shared };  // XOR or AND
 inline constexpr Index block_items = 64;
 using BlockCounts = std::array<std::int32_t, block_items>;
 
+template <Pairing How, class L>
+[[gnu::always_inline]] inline L paired(const L& a, const L& b) {
+  return How == Pairing::differing ? a ^ b : a & b;
+}
+
 /// Counts for `Probes` probes and four items at once, so that each load serves several pairs.
 /// The four sums of a probe travel through one horizontal addition as 16-bit fields.
 template <Pairing How, class L, Index Probes>
@@ -37,7 +42,7 @@ template <Pairing How, class L, Index Probes>
 #pragma GCC unroll 4
         for (Index i = 0; i < 4; ++i) {
           const L item = L::load(rows[i] + at);
-          L pair = How == Pairing::differing ? probe ^ item : probe & item;
+          L pair = paired<How>(probe, item);
           count_bits(pair);
           totals[p][i].lanes += pair.lanes;
         }
@@ -60,6 +65,18 @@ template <Pairing How>
 void count_pairs(std::span<const Word* const> probes, Rows items, BlockCounts* counts) {
   dispatch([=]<class Isa>(Isa) {
     using L = Lanes<Isa::bytes>;
+    if (const Index size = row_words(items.dimensions); repays_carry_save<L>(size)) {
+      for (Index i = 0; i < items.count; ++i) {
+        for (Index p = 0; p < std::ssize(probes); ++p) {
+          const auto pair = [probe = probes[p], item = items[i]](Index at)
+                                __attribute__((always_inline)) {
+                                  return paired<How>(L::load(probe + at), L::load(item + at));
+                                };
+          counts[p][i] = static_cast<std::int32_t>(count_row<L>(size, pair));
+        }
+      }
+      return;
+    }
     constexpr Index tall = Isa::registers == 32 ? 4 : 2;  // As the registers allow.
     for (Index first = 0; first < items.count; first += 4) {
       Index p = 0;

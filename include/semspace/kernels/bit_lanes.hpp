@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <concepts>
 
 #include <semspace/kernels/bit_rows.hpp>
 #include <semspace/kernels/pack.hpp>
@@ -105,5 +106,41 @@ template <int Bytes>
   words.lanes = Lanes<64>::Lanes(_mm512_popcnt_epi64(__m512i(words.lanes)));
 }
 #endif
+
+/// Whether `count_row` beats a popcount of every register. AVX-512 has an instruction for that.
+template <class L>
+[[gnu::always_inline]] inline bool repays_carry_save(Index words) {
+  return L::size < 8 && words >= 16 * L::size;
+}
+
+/// The set bits in `load(at)` over so many words. In a long row, carry-save adders reduce four
+/// registers to one before each popcount (Harley and Seal's method).
+template <class L, std::invocable<Index> Load>
+[[gnu::always_inline]] inline Index count_row(Index words, const Load& load) {
+  L total{};
+  Index at = 0;
+  if (repays_carry_save<L>(words)) {
+    L ones{};
+    L twos{};
+    for (; at + 4 * L::size <= words; at += 4 * L::size) {
+      L first = load(at);
+      L second = load(at + 2 * L::size);
+      add_bits(ones, first, load(at + L::size));
+      add_bits(ones, second, load(at + 3 * L::size));
+      add_bits(twos, first, second);
+      count_bits(first);
+      total.lanes += first.lanes;
+    }
+    count_bits(ones);
+    count_bits(twos);
+    total.lanes = (total.lanes << 2) + (twos.lanes << 1) + ones.lanes;
+  }
+  for (; at < words; at += L::size) {
+    L last = load(at);
+    count_bits(last);
+    total.lanes += last.lanes;
+  }
+  return static_cast<Index>(total.sum());
+}
 
 }  // namespace semspace::detail::bits

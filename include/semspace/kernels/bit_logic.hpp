@@ -36,13 +36,9 @@ template <std::same_as<const Word*>... Row>
 Index count_ones(int dimensions, Row... rows) {
   return dispatch([=]<class Isa>(Isa) {
     using L = Lanes<Isa::bytes>;
-    L total{};
-    for (Index at = 0; at < row_words(dimensions); at += L::size) {
-      L ones = (L::load(rows + at) ^ ...);
-      count_bits(ones);
-      total.lanes += ones.lanes;
-    }
-    return static_cast<Index>(total.sum());
+    return count_row<L>(row_words(dimensions), [=](Index at) __attribute__((always_inline)) {
+      return (L::load(rows + at) ^ ...);
+    });
   });
 }
 

@@ -111,16 +111,4 @@ inline void pack_planes(std::span<const std::int64_t> values, Word* planes, Inde
   });
 }
 
-/// Sets bit i where value i is negative. There must be whole words of values.
-inline void pack_signs(std::span<const float> values, Word* row) {
-  dispatch([=](auto isa) {
-    for (Index at = 0; at < std::ssize(values) / 64; ++at) {
-      const auto group = group_at(values, at);
-      Group<std::uint8_t> bytes;
-      for (Index i = 0; i < 64; ++i) bytes[i] = group[i] < 0 ? 1 : 0;
-      row[at] = gather_word(isa, bytes, 0);
-    }
-  });
-}
-
 }  // namespace semspace::detail::bits

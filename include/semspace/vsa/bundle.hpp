@@ -110,11 +110,10 @@ class Bundle {
     if constexpr (std::ranges::forward_range<Range> &&
                   std::is_lvalue_reference_v<std::ranges::range_reference_t<Range>> &&
                   std::same_as<std::ranges::range_value_t<Range>, Hypervector>) {
-      detail::bits::Accumulator accumulator(planes_);
-      for (const Hypervector& vector : vectors) {
+      for (const Hypervector& vector : vectors)  // First, so that an error changes nothing.
         detail::bits::require_same_dimensions(dimensions(), vector.dimensions());
-        accumulator.add(storage_of(vector)[0]);
-      }
+      detail::bits::Accumulator accumulator(planes_);
+      for (const Hypervector& vector : vectors) accumulator.add(storage_of(vector)[0]);
       accumulator.flush();
     } else {
       Bundle total(detail::bits::RowBuffer(dimensions(), 0));  // The range may hold this bundle.

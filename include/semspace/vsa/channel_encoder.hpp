@@ -1,10 +1,8 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -13,13 +11,9 @@
 #include <semspace/vsa/detail/accumulator.hpp>
 #include <semspace/vsa/detail/streams.hpp>
 #include <semspace/vsa/level_encoder.hpp>
+#include <semspace/vsa/number_range.hpp>
 
 namespace semspace {
-
-/// One number for each channel, such as a `std::array<float, 3>` or an Eigen vector.
-template <class Range>
-concept ChannelValues = std::ranges::sized_range<const Range> &&
-                        std::convertible_to<std::ranges::range_value_t<const Range>, double>;
 
 /// Turns several numbers, such as sensor readings or pixels, into one record: the sum over the
 /// channels of a random key times the channel's level vector.
@@ -51,7 +45,7 @@ class ChannelEncoder {
   [[nodiscard]] std::uint64_t seed() const noexcept { return seed_; }
 
   /// Throws `InvalidArgument` unless there is one value with a level for each channel.
-  template <ChannelValues Values = std::initializer_list<double>>
+  template <NumberRange Values = std::initializer_list<double>>
   [[nodiscard]] Bundle encode(const Values& values) const {
     Bundle code = detail::empty_code(dimensions());
     encode_into(code, values);
@@ -59,10 +53,10 @@ class ChannelEncoder {
   }
 
   /// `out = encode(values)`, which allocates nothing if `out` was made by `Bundle(dimensions)`.
-  template <ChannelValues Values = std::initializer_list<double>>
+  template <NumberRange Values = std::initializer_list<double>>
   void encode_into(Bundle& out, const Values& values) const {
     detail::bits::require_same_dimensions(dimensions(), out.dimensions());
-    detail::require_count("values", std::ranges::ssize(values), size());
+    detail::require_count("values", std::ssize(values), size());
     out.clear();
     detail::bits::Accumulator accumulator(storage_of(out), 2);
     for (Index c = 0; const auto& value : values) {

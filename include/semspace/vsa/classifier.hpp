@@ -16,6 +16,7 @@
 #include <semspace/core/ranking.hpp>
 #include <semspace/core/search.hpp>
 #include <semspace/vsa/bundle.hpp>
+#include <semspace/vsa/detail/prototypes.hpp>
 #include <semspace/vsa/match.hpp>
 #include <semspace/vsa/similarity.hpp>
 
@@ -51,26 +52,28 @@ class Classifier {
   Classifier(int dimensions, LabelIndex<Label> labels, std::vector<Bundle> prototypes)
       : Classifier(dimensions) {
     detail::require_count("prototypes", std::ssize(prototypes), labels.size());
-    for (const Bundle& prototype : prototypes) {
+    for (const Bundle& prototype : prototypes)
       detail::bits::require_same_dimensions(dimensions, prototype.dimensions());
-      squared_norms_.push_back(squared_norm(prototype));
-    }
     labels_ = std::move(labels);
-    prototypes_ = std::move(prototypes);
+    prototypes_ = detail::Prototypes(std::move(prototypes));
   }
 
   [[nodiscard]] int dimensions() const noexcept { return dimensions_; }
   [[nodiscard]] const LabelIndex<Label>& labels() const noexcept { return labels_; }
   /// In the order of `labels()`.
-  [[nodiscard]] const std::vector<Bundle>& prototypes() const noexcept { return prototypes_; }
+  [[nodiscard]] const std::vector<Bundle>& prototypes() const noexcept {
+    return prototypes_.bundles();
+  }
 
   /// Adds `weight` times `sample` to its class, which may be new. A weight of -1 forgets it again.
   template <AnyHypervector Sample, std::integral Weight = int>
   void learn(LabelView<Label> label, const Sample& sample, Weight weight = 1) {
     detail::bits::require_same_dimensions(dimensions_, sample.dimensions());
-    if (const auto position = labels_.find(label)) return add_to(*position, sample, weight);
+    if (const auto position = labels_.find(label))
+      return prototypes_.add(*position, sample, weight);
     Bundle prototype(dimensions_);  // Filled first, because the sample may be another prototype.
-    add_class(label, std::move(prototype.add(sample, weight)));
+    prototype.add(sample, weight);
+    prototypes_.append(std::move(prototype), [&] { labels_.add(label); });
   }
 
   /// The perceptron's step, for a sample that may have been learnt already: if another class is
@@ -87,15 +90,15 @@ class Classifier {
     }
     if constexpr (std::same_as<Sample, Bundle>) {
       const auto is_sample = [&](const Bundle& prototype) { return &prototype == &sample; };
-      if (std::ranges::any_of(prototypes_, is_sample))
+      if (std::ranges::any_of(prototypes(), is_sample))
         return retrain(label, Bundle(sample), options);
     }
     const Index own = labels_.position(label);
-    const auto [best, second] = best_two(sample);
+    const auto [best, second] = prototypes_.best_two(sample);
     if (second.label < 0 || (best.label == own && best.score - second.score > options.margin))
       return false;
-    add_to(own, sample, options.weight);
-    add_to(best.label == own ? second.label : best.label, sample, -options.weight);
+    prototypes_.add(own, sample, options.weight);
+    prototypes_.add(best.label == own ? second.label : best.label, sample, -options.weight);
     return true;
   }
 
@@ -117,7 +120,7 @@ class Classifier {
     detail::require_at_least("min_score", options.min_score, 0);
     detail::require_at_least("min_margin", options.min_margin, 0);
     const double least_sigmas = chance(options.false_alarm);
-    const auto [best, second] = best_two(sample);
+    const auto [best, second] = prototypes_.best_two(sample);
     const bool accepted = best.score * std::sqrt(dimensions_) > least_sigmas &&
                           best.score >= options.min_score &&
                           best.score - second.score >= options.min_margin;
@@ -135,75 +138,20 @@ class Classifier {
   template <HypervectorBatch Samples>
   [[nodiscard]] std::vector<std::vector<Match<Label>>> nearest_each(
       const Samples& samples, Index n = 10, const SearchOptions<Label>& options = {}) const {
-    const auto sample_at = [&](Index i) -> const auto& { return std::ranges::data(samples)[i]; };
-    return search_classes(*this, std::ranges::ssize(samples), sample_at, n, options);
+    const double least_sigmas = chance(default_false_alarm);
+    const auto score = [&](Index i, const auto& take) {
+      prototypes_.score(std::ranges::data(samples)[i], take);
+    };
+    const auto rankings = detail::search_classes(labels_, std::ranges::ssize(samples),
+                                                 prototypes_.cost(), n, options, score);
+    return detail::matches_of(rankings, dimensions_, least_sigmas);
   }
 
-  /// For the library: `nearest_each` of samples that are made as the threads need them.
-  template <std::invocable<Index> SampleAt>
-  friend std::vector<std::vector<Match<Label>>> search_classes(
-      const Classifier& classifier, Index samples, const SampleAt& sample_at, Index n,
-      const SearchOptions<Label>& options) {
-    return classifier.search(samples, sample_at, n, options);
-  }
+  /// For the library's trainers.
+  friend const detail::Prototypes& storage_of(const Classifier& c) { return c.prototypes_; }
+  friend detail::Prototypes& storage_of(Classifier& c) { return c.prototypes_; }
 
  private:
-  template <std::invocable<Index> SampleAt>
-  [[nodiscard]] std::vector<std::vector<Match<Label>>> search(
-      Index samples, const SampleAt& sample_at, Index n,
-      const SearchOptions<Label>& options) const {
-    const double least_sigmas = chance(default_false_alarm);
-    const detail::SearchTask task{
-        .queries = samples,
-        .cost = detail::bits::scan_cost(prototypes_.front(), labels_.size()),
-        .row_grain = labels_.size()};
-    const auto scan = [&](Index first, detail::Share /*every class*/,
-                          std::span<detail::Collector> best) {
-      for (Index i = 0; i < std::ssize(best); ++i)
-        score_classes(sample_at(first + i),
-                      [&](Index c, double score) { best[i].offer(c, score); });
-    };
-    return detail::matches_of(detail::search_each(labels_, task, n, options, scan), dimensions_,
-                              least_sigmas);
-  }
-
-  void add_class(LabelView<Label> label, Bundle prototype) {
-    // The label comes last, so that a failure leaves none without a prototype.
-    prototypes_.resize(labels_.size() + 1, detail::empty_code(dimensions_));
-    squared_norms_.resize(labels_.size() + 1);
-    squared_norms_.back() = squared_norm(prototype);
-    prototypes_.back() = std::move(prototype);
-    labels_.add(label);
-  }
-
-  template <AnyHypervector Sample, std::invocable<Index, double> Take>
-  void score_classes(const Sample& sample, const Take& take) const {
-    detail::bits::require_same_dimensions(dimensions_, sample.dimensions());
-    const auto probe = detail::bits::probe_of(sample);
-    const double sample_norm = squared_norm(sample);
-    for (Index c = 0; c < labels_.size(); ++c) {
-      const double product = probe.dot(storage_of(prototypes_[c]).rows());
-      take(c, detail::cosine_from(product, sample_norm, squared_norms_[c]));
-    }
-  }
-
-  template <AnyHypervector Sample, std::integral Weight>
-  void add_to(Index position, const Sample& sample, Weight weight) {
-    squared_norms_[position] = squared_norm(prototypes_[position].add(sample, weight));
-  }
-
-  /// With only one class, the second is at position -1.
-  template <AnyHypervector Sample>
-  [[nodiscard]] std::pair<Scored<Index>, Scored<Index>> best_two(const Sample& sample) const {
-    Scored<Index> best{-1, -2};
-    Scored<Index> second = best;
-    score_classes(sample, [&](Index position, double score) {
-      if (score > second.score) second = {position, score};
-      if (second.score > best.score) std::swap(best, second);
-    });
-    return {best, second};
-  }
-
   [[nodiscard]] double chance(double false_alarm) const {
     if (labels_.empty()) throw InvalidArgument("the classifier has learnt no classes");
     return chance_level(static_cast<double>(labels_.size()), false_alarm);
@@ -211,8 +159,7 @@ class Classifier {
 
   int dimensions_;
   LabelIndex<Label> labels_;
-  std::vector<Bundle> prototypes_;
-  std::vector<double> squared_norms_;
+  detail::Prototypes prototypes_;
 };
 
 }  // namespace semspace

@@ -126,32 +126,31 @@ class ItemMemory {
     return permutation_.inverse(vector, power);
   }
 
-  /// The item with the highest cosine, however low that is.
+  /// The item with the highest cosine, however low that is. Throws `InvalidArgument` if the options
+  /// leave none.
   template <AnyHypervector Query>
-  [[nodiscard]] Match<Label> winner(const Query& query, const CleanupOptions& options = {}) const {
-    return std::move(nearest(query, 1, options).front());
+  [[nodiscard]] Match<Label> winner(const Query& query,
+                                    const SearchOptions<Label>& options = {}) const {
+    std::vector<Match<Label>> best = nearest(query, 1, options);
+    if (best.empty())
+      throw InvalidArgument("no item passes the filter and the limits on the score");
+    return std::move(best.front());
   }
 
-  /// The winner, or nothing if chance could explain it.
+  /// The winner, or nothing if chance could explain it or the options leave none.
   template <AnyHypervector Query>
-  [[nodiscard]] std::optional<Match<Label>> recognize(const Query& query,
-                                                      const CleanupOptions& options = {}) const {
-    Match<Label> best = winner(query, options);
-    return best.significant ? std::optional(std::move(best)) : std::nullopt;
+  [[nodiscard]] std::optional<Match<Label>> recognize(
+      const Query& query, const SearchOptions<Label>& options = {}) const {
+    return first_if_significant(nearest(query, 1, options));
   }
 
   /// The n items with the highest cosines, best first. Ties go to the earlier label.
+  /// `significant` is at the `default_false_alarm`; for another, compare `sigmas` with
+  /// `chance_level`.
   template <AnyHypervector Query>
   [[nodiscard]] std::vector<Match<Label>> nearest(const Query& query, Index n = 10,
                                                   const SearchOptions<Label>& options = {}) const {
     return std::move(nearest_each(std::span(&query, 1), n, options).front());
-  }
-
-  /// With a `false_alarm` of your own. A template, so that `{.threads = 1}` is not ambiguous.
-  template <AnyHypervector Query, std::same_as<CleanupOptions> Options = CleanupOptions>
-  [[nodiscard]] std::vector<Match<Label>> nearest(const Query& query, Index n,
-                                                  const Options& options) const {
-    return std::move(nearest(std::span(&query, 1), n, options).front());
   }
 
   /// `nearest` for each query. A batch reads the items once for many queries, so it is faster.
@@ -161,7 +160,26 @@ class ItemMemory {
     return search<std::ranges::range_value_t<Queries>>(queries, n, options, default_false_alarm);
   }
 
-  /// The same, with a `false_alarm` of your own.
+  // The same searches with a `false_alarm` of your own. Their options are a template parameter, so
+  // that `{.threads = 1}` is not ambiguous.
+
+  template <AnyHypervector Query, std::same_as<CleanupOptions> Options = CleanupOptions>
+  [[nodiscard]] Match<Label> winner(const Query& query, const Options& options) const {
+    return std::move(nearest(query, 1, options).front());
+  }
+
+  template <AnyHypervector Query, std::same_as<CleanupOptions> Options = CleanupOptions>
+  [[nodiscard]] std::optional<Match<Label>> recognize(const Query& query,
+                                                      const Options& options) const {
+    return first_if_significant(nearest(query, 1, options));
+  }
+
+  template <AnyHypervector Query, std::same_as<CleanupOptions> Options = CleanupOptions>
+  [[nodiscard]] std::vector<Match<Label>> nearest(const Query& query, Index n,
+                                                  const Options& options) const {
+    return std::move(nearest(std::span(&query, 1), n, options).front());
+  }
+
   template <HypervectorBatch Queries>
   [[nodiscard]] std::vector<std::vector<Match<Label>>> nearest(
       const Queries& queries, Index n, const CleanupOptions& options = {}) const {
@@ -185,6 +203,11 @@ class ItemMemory {
   }
 
  private:
+  static std::optional<Match<Label>> first_if_significant(std::vector<Match<Label>> matches) {
+    if (matches.empty() || !matches.front().significant) return std::nullopt;
+    return std::move(matches.front());
+  }
+
   template <AnyHypervector Query>
   [[nodiscard]] std::vector<std::vector<Match<Label>>> search(std::span<const Query> queries,
                                                               Index n,

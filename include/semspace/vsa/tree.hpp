@@ -42,7 +42,7 @@ template <LabelType Label>
 BinaryTree<Label> decode_tree(const ItemMemory<Label>& memory, const Bundle& code,
                               const DecodeOptions& options = {}) {
   detail::require_decodable(memory, code);
-  detail::require_within_capacity("tree", code, detail::choices_a_node(memory.size()));
+  detail::require_within_capacity("tree", code, memory.size() + 1);
   detail::DecoderBudget budget(options);
   detail::TreeDecoder decoder(storage_of(memory).rows(), memory.seed(), code, budget);
   typename BinaryTree<Label>::Nodes nodes;

@@ -20,9 +20,12 @@
 #include <semspace/vsa/item_memory.hpp>
 #include <semspace/vsa/level_encoder.hpp>
 #include <semspace/vsa/ngram_encoder.hpp>
+#include <semspace/vsa/projection_encoder.hpp>
 #include <semspace/vsa/resonator.hpp>
+#include <semspace/vsa/table_classifier.hpp>
 
-// Permutations, levels and keys are drawn again from their seeds, which is the same everywhere.
+// Permutations, levels, keys and projections are drawn again from their seeds, which is the same
+// everywhere.
 namespace semspace {
 namespace detail {
 
@@ -128,6 +131,41 @@ struct SaveTraits<ChannelEncoder> {
       channels.push_back(as_before ? channels.back() : LevelEncoder(dimensions, range));
     }
     return ChannelEncoder(std::move(channels), seed);
+  }
+};
+
+template <>
+struct SaveTraits<ProjectionEncoder> {
+  static std::string name() { return "ProjectionEncoder"; }
+
+  static auto parts(const ProjectionEncoder& e) {
+    return std::tuple(e.dimensions(), e.inputs(), e.options().width, e.options().seed);
+  }
+
+  static ProjectionEncoder from_parts(int dimensions, int inputs, double width,
+                                      std::uint64_t seed) {
+    return {dimensions, inputs, {.width = width, .seed = seed}};
+  }
+};
+
+template <>
+struct SaveTraits<detail::ColumnScaler> {
+  static auto parts(const detail::ColumnScaler& s) {
+    return std::tie(s.half_medians, s.half_deviations, s.weights);
+  }
+};
+
+template <>
+struct SaveTraits<detail::Exemplars> {
+  static auto parts(const detail::Exemplars& e) { return std::tie(e.radius, e.values, e.classes); }
+};
+
+template <PortableLabel Label>
+struct SaveTraits<TableClassifier<Label>> : detail::SavedWithDimensions {
+  static std::string name() { return detail::saved_name<Label>("TableClassifier"); }
+
+  static auto parts(const TableClassifier<Label>& c) {
+    return std::tie(c.scaler_, c.encoder_, c.classifier_, c.exemplars_, c.epochs_, c.rehearsed_);
   }
 };
 

@@ -106,6 +106,10 @@ class SignProbe {
   explicit SignProbe(Rows signs)
       : row_(signs[0]), minus_ones_(count_ones(signs.dimensions, row_)) {}
 
+  [[nodiscard]] double sum(int dimensions) const {
+    return static_cast<double>(dimensions - 2 * minus_ones_);
+  }
+
   /// The signs at which a plane is set sum to the plane's Hamming distance less `minus_ones_`.
   [[nodiscard]] double dot(Rows planes) const {
     if (!fits_one_word(planes.count, planes.dimensions))

@@ -17,6 +17,7 @@ enum class RandomStream : std::uint8_t {
   channel_keys,
   projection,
   resonator,
+  zero_vectors,
   phases,
   row_order
 };

@@ -38,11 +38,6 @@ inline Hypervector branch_mark(int dimensions, std::uint64_t seed) {
   return Hypervector::random(dimensions, random);
 }
 
-/// Half of the nodes are leaves, and each node takes a bit of the shape.
-inline Index choices_a_node(Index items) {
-  return std::llround(2 * std::sqrt(static_cast<double>(items)));
-}
-
 /// Finds the likely shapes from the branch marks alone, at one dot product a place, and then
 /// decodes the nodes of those shapes together. If that does not fit, noise has hidden a mark, so it
 /// looks again with the terms that it found taken out.
@@ -78,6 +73,7 @@ class TreeDecoder {
     double log_odds = 0;      // That its mark's score comes from a branch, and not from noise.
     double log_evidence = 0;  // The same for all the scores from here down, if the node exists.
     double probability = 0;   // That it exists.
+    double is_leaf = 0;       // The probability of that, if it exists.
     Index left_child = 0;     // The right child follows it. 0 if they were not looked at.
     bool is_branch = false;
     std::optional<Index> item{};
@@ -124,11 +120,11 @@ class TreeDecoder {
           std::max(as_branch, 0.0) + std::log1p(std::exp(-std::abs(as_branch))) - std::numbers::ln2;
     }
     nodes_[0].probability = 1;
-    for (const Node& node : nodes_) {
+    for (Node& node : nodes_) {
+      node.is_leaf = std::min(1.0, std::exp(-node.log_evidence) / 2);
       if (node.left_child == 0) continue;
-      const double is_leaf = std::min(1.0, std::exp(-node.log_evidence) / 2);
       for (const Index child : {node.left_child, node.left_child + 1})
-        nodes_[child].probability = node.probability * (1 - is_leaf);
+        nodes_[child].probability = node.probability * (1 - node.is_leaf);
     }
   }
 
@@ -141,23 +137,25 @@ class TreeDecoder {
     return positions;
   }
 
-  /// Gives each a slot for a leaf and one for a branch mark. Returns the squared error.
+  /// Gives each a slot for a branch mark and, unless it is surely a branch, one for a leaf.
+  /// Returns the squared error.
   double decode_likely_nodes() {
-    const std::vector<Index> likely = likely_nodes();
     std::vector<Slot> slots;
-    slots.reserve(2 * likely.size());
-    for (const Index node : likely) {
-      const Hypervector key = nodes_[node].place.key(code_.dimensions());
-      slots.push_back({.candidates = leaves_, .key = key});
+    std::vector<Node*> owners;
+    for (const Index position : likely_nodes()) {
+      Node& node = nodes_[position];
+      const Hypervector key = node.place.key(code_.dimensions());
       slots.push_back({.candidates = storage_of(mark_).rows(), .key = key});
+      if (node.is_leaf > 0.003) slots.push_back({.candidates = leaves_, .key = key});
+      owners.resize(slots.size(), &node);
     }
     residual_ = code_;
     subtracted_marks_.clear();
     found_terms_ = fit_slots(code_, slots, Filling::optional, budget_).terms;
     for (const auto& [slot, item] : found_terms_) {
-      Node& node = nodes_[likely[slot / 2]];
+      Node& node = *owners[slot];
       residual_ -= slots[slot].term(item);
-      if (slot % 2 == 0) {
+      if (slots[slot].candidates.words == leaves_.words) {
         node.item = item;
       } else {
         node.is_branch = true;
@@ -183,7 +181,7 @@ class TreeDecoder {
     return items;
   }
 
-  [[noreturn]] void fail() const { throw_no_fit("tree", code_, choices_a_node(leaves_.count)); }
+  [[noreturn]] void fail() const { throw_no_fit("tree", code_, leaves_.count + 1); }
 
   bits::Rows leaves_;
   TreePlace root_;
