@@ -71,6 +71,20 @@ TEST_CASE("Keyword scores are BM25's") {
   CHECK(labels_of(index.search("RARE!")) == std::vector{7, 4999});
 }
 
+TEST_CASE("The top few, which skip postings, are the start of the whole ranking") {
+  ss::Random random(6);
+  Notes notes;
+  for (int i = 0; i < 9000; ++i) notes[i] = random_note(random, 3, 3) + random_note(random, 3, 300);
+  auto index = ss::keyword_index(notes);
+  for (int i = 0; i < 9000; i += 11) index.remove(i);
+  for (int i = 0; i < 20; ++i) {
+    const std::string query = "w0 w1" + random_note(random, 4, 300);
+    auto expected = index.search(query, 9000);
+    expected.resize(1 + i);
+    CHECK(index.search(query, 1 + i) == expected);
+  }
+}
+
 TEST_CASE("After any edits, keyword scores are those of an index built afresh") {
   using enum ss::TermWeighting;
   const auto options = GENERATE(

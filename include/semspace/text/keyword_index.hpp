@@ -135,7 +135,7 @@ class KeywordIndex {
       const SearchOptions<Label>& options = {}) const {
     const auto scan = [&](Index next, detail::Share /*rows*/, std::span<detail::Collector> all) {
       for (detail::Collector& best : all) {
-        for_each_match(queries[next++], [&best](int row, double score) { best.offer(row, score); });
+        for_each_match(queries[next++], [&best] { return best.threshold(); }, [&best](int row, double score) { best.offer(row, score); });
       }
     };
     const detail::SearchTask task{
@@ -144,18 +144,18 @@ class KeywordIndex {
   }
 
   /// Calls `visit(position in labels(), score)` for every document that `search` could return, in
-  /// no particular order.
-  template <std::invocable<int, double> Visit>
-  void for_each_match(std::string_view query, const Visit& visit) const {
+  /// no particular order. It may pass over scores below `floor()`, which must not fall.
+  template <std::invocable Floor, std::invocable<int, double> Visit>
+  void for_each_match(std::string_view query, const Floor& floor, const Visit& visit) const {
     if (index_ && options_.weighting == TermWeighting::bm25) {
-      return index_->for_each_match(query_tokens(query), options_.min_count, visit);
+      return index_->for_each_match(query_tokens(query), options_.min_count, floor, visit);
     }
     const WeightedText text = weigh(query);
     std::vector<WeightedCursor> cursors;
     for (Eigen::SparseVector<double>::InnerIterator term(text.weights); term; ++term) {
       cursors.push_back({{postings().values(), term.index()}, term.value()});
     }
-    detail::sum_postings(std::move(cursors), size(), visit);
+    detail::sum_postings(std::move(cursors), size(), floor, visit);
   }
 
   /// Throws `InvalidArgument`, and changes nothing, if the label is already held.

@@ -156,7 +156,7 @@ class LsaIndex {
       for (detail::Collector& best : all) {
         const std::string& text = queries[next++];
         Eigen::VectorXd scores = Eigen::VectorXd::Zero(size());
-        keywords_->for_each_match(text, [&](int row, double score) { scores[row] = score; });
+        keywords_->for_each_match(text, [] { return 0.0; }, [&](int row, double score) { scores[row] = score; });
         detail::BlendedQuery<Label> query(documents_, fold(text).vector, std::move(scores),
                                           keyword_weight_, threads);
         query.expand();

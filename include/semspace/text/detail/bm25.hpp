@@ -21,6 +21,9 @@ class Bm25Saturation {
     return n * (k1 + 1) / (n + k1 * (1 - b) + per_token_ * length);
   }
 
+  /// What the result stays below, by far more than rounding for any n that fits an `int`.
+  [[nodiscard]] static constexpr double limit() noexcept { return k1 + 1; }
+
  private:
   static constexpr double k1 = 1.2;
   static constexpr double b = 0.75;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <algorithm>
 #include <cmath>
 #include <concepts>
@@ -80,9 +81,9 @@ class InvertedIndex {
   }
 
   /// Calls `visit(position, BM25 score)` for each document that holds one of `tokens`, leaving out
-  /// terms that occur fewer than `min_count` times in all.
-  template <std::invocable<int, double> Visit>
-  void for_each_match(std::vector<std::string> tokens, int min_count, const Visit& visit) const {
+  /// terms that occur fewer than `min_count` times in all. It may pass over scores below `floor()`.
+  template <std::invocable Floor, std::invocable<int, double> Visit>
+  void for_each_match(std::vector<std::string> tokens, int min_count, const Floor& floor, const Visit& visit) const {
     const auto documents = static_cast<double>(size());
     std::ranges::sort(tokens);  // so that sums do not depend on the history of the index
     std::vector<Cursor> cursors;
@@ -100,7 +101,8 @@ class InvertedIndex {
                          static_cast<double>(last - first) * bm25_idf(documents, holding),
                          Bm25Saturation(tokens_ / documents)});
     }
-    sum_postings(std::move(cursors), std::ssize(lengths_),
+    std::ranges::stable_sort(cursors, std::greater(), &Cursor::weight);
+    sum_postings(std::move(cursors), std::ssize(lengths_), floor,
                  [&](int id, double score) { visit(positions_[id], score); });
   }
 
@@ -149,9 +151,24 @@ class InvertedIndex {
 
     [[nodiscard]] bool done() const noexcept { return at == end; }
     [[nodiscard]] int document() const noexcept { return at->id; }
-    double take_score() noexcept {
-      const Posting posting = *at++;
+    [[nodiscard]] double bound() const noexcept { return weight * Bm25Saturation::limit(); }
+    double take_score() noexcept { return score(*at++); }
+    void skip_to(int id) noexcept { at = find(id); }
+
+    [[nodiscard]] double score_ahead(int id) const noexcept {
+      const Posting* found = find(id);
+      return found != end && found->id == id ? score(*found) : 0;
+    }
+
+    [[nodiscard]] double score(Posting posting) const noexcept {
       return weight * saturation(posting.count, lengths[posting.id]);
+    }
+
+    /// Ids are distinct, so the difference of two bounds the distance between them.
+    [[nodiscard]] const Posting* find(int id) const noexcept {
+      if (done() || at->id >= id) return at;
+      const Posting* last = at + std::min<Index>(end - at, id - at->id);
+      return std::ranges::lower_bound(at, last, id, {}, &Posting::id);
     }
   };
 
