@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <semspace/text/keyword_index.hpp>
+#include <semspace/text/lsa.hpp>
 #include <semspace/text/phrases.hpp>
 #include <semspace/text/prose.hpp>
 #include <semspace/text/simple_tokenizer.hpp>
@@ -19,6 +20,7 @@ TEST_CASE("The simple tokenizer keeps letters and digits, in lower case") {
   };
   CHECK(same("THE well-known B12, don't_stop!", "the well known b12 don t stop"));
   CHECK(same("“Yes”—«oui»…\u00a0ÉTÉ🙂ŁÓDŹ ЁЖИК Москва", "yes oui été łódź ёжик москва"));
+  CHECK(same("Hy\u00adphen 5µm ȘTIU می\u200cروم", "hyphen 5µm știu می\u200cروم"));
   CHECK(same("PC用の图书，馆。", "pc 用 の 图 书 馆"));
   CHECK(same("Caf\xe9 cut\xe4\xb8", "caf\xe9 cut\xe4\xb8"));
 }
@@ -51,6 +53,19 @@ TEST_CASE("English stop words are left out under any tokenizer") {
   CHECK(ss::document_counts(notes, options, ss::ProseTokenizer{}).cols() == 1);
   CHECK(ss::document_counts(notes, options, ss::StemmingTokenizer("english")).col_labels() ==
         ss::LabelIndex<>{"cat"});
+}
+
+TEST_CASE("A word that shares its stem with a stop word is still found") {
+  const std::map<int, std::string> notes{{1, "A severe evening"}, {2, "Several cats, even"}};
+  const ss::StemmingTokenizer stems("english");
+  auto keywords = ss::keyword_index(notes, {.stop_words = ss::english_stop_words()}, stems);
+  auto lsa = ss::lsa_index(notes, {.stop_words = ss::english_stop_words()}, stems);
+  keywords.add(3, "several");
+  lsa.add(3, "several");
+  CHECK(labels_of(keywords.search("severity")) == std::vector{1});
+  CHECK(lsa.search("evenings")[0].label == 1);
+  CHECK(keywords.search("several").empty());
+  CHECK(lsa.search("several").empty());
 }
 
 TEST_CASE("Phrases are found from counts, and joined") {

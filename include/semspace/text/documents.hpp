@@ -102,6 +102,16 @@ SparseValues<Count> count_texts(const Corpus& corpus, const Vocabulary& vocabula
   return result;
 }
 
+/// Moves the stop words into a tokenizer that can drop them itself, as a stemmer must.
+template <Tokenizer Split>
+Split taking_stop_words(Split tokenizer, std::vector<std::string>& stop_words) {
+  if constexpr (requires { tokenizer.without(stop_words); }) {
+    return tokenizer.without(std::exchange(stop_words, {}));
+  } else {
+    return tokenizer;
+  }
+}
+
 /// The vocabulary's share of an index's options, checked, but without `min_count` and `max_words`.
 template <class Options>
 VocabularyOptions keeping_rare_words(const Options& options) {
@@ -118,13 +128,13 @@ void require_new_document(const LabelIndex<Label>& labels, LabelView<Label> labe
 }
 
 /// The counts, and the vocabulary that labels their columns.
-template <DocumentRange Documents>
-auto count_documents(Documents& documents, const VocabularyOptions& options,
-                     const AnyTokenizer& tokenizer) {
+template <DocumentRange Documents, Tokenizer Split>
+auto count_documents(Documents& documents, VocabularyOptions options, const Split& tokenizer) {
   using Label = DocumentLabel<Documents>;
   if constexpr (std::ranges::forward_range<Documents>) {
     LabelIndex<Label> labels;
-    const Corpus corpus = corpus_of_documents(documents, labels, tokenizer);
+    const Corpus corpus =
+        corpus_of_documents(documents, labels, taking_stop_words(tokenizer, options.stop_words));
     Vocabulary vocabulary = build_vocabulary(corpus, options);
     SparseMatrix<Label, std::string> counts(labels, vocabulary.words(),
                                             count_texts<double>(corpus, vocabulary, options));
@@ -132,7 +142,7 @@ auto count_documents(Documents& documents, const VocabularyOptions& options,
   } else {
     std::vector<std::pair<Label, std::string>> held;
     for (auto&& [label, text] : documents) held.emplace_back(Label(label), std::string_view(text));
-    return count_documents(held, options, tokenizer);
+    return count_documents(held, std::move(options), tokenizer);
   }
 }
 

@@ -60,7 +60,7 @@ class KeywordIndex {
   explicit KeywordIndex(const SparseMatrix<Label, std::string>& counts, KeywordOptions options = {},
                         Split tokenizer = {})
       : options_(std::move(options)),
-        tokenizer_(std::move(tokenizer)),
+        tokenizer_(detail::taking_stop_words(std::move(tokenizer), options_.stop_words)),
         stop_tokens_(detail::stop_tokens(options_.stop_words, tokenizer_)),
         labels_(counts.row_labels()),
         index_(std::in_place, counts.col_labels(), counts.values()) {
@@ -135,7 +135,9 @@ class KeywordIndex {
       const SearchOptions<Label>& options = {}) const {
     const auto scan = [&](Index next, detail::Share /*rows*/, std::span<detail::Collector> all) {
       for (detail::Collector& best : all) {
-        for_each_match(queries[next++], [&best] { return best.threshold(); }, [&best](int row, double score) { best.offer(row, score); });
+        for_each_match(
+            queries[next++], [&best] { return best.threshold(); },
+            [&best](int row, double score) { best.offer(row, score); });
       }
     };
     const detail::SearchTask task{

@@ -156,7 +156,8 @@ class LsaIndex {
       for (detail::Collector& best : all) {
         const std::string& text = queries[next++];
         Eigen::VectorXd scores = Eigen::VectorXd::Zero(size());
-        keywords_->for_each_match(text, [] { return 0.0; }, [&](int row, double score) { scores[row] = score; });
+        keywords_->for_each_match(
+            text, [] { return 0.0; }, [&](int row, double score) { scores[row] = score; });
         detail::BlendedQuery<Label> query(documents_, fold(text).vector, std::move(scores),
                                           keyword_weight_, threads);
         query.expand();
@@ -250,13 +251,13 @@ LsaIndex<DocumentLabel<Documents>, Split> lsa_index(
   if (f.report.rank == 0) v.setZero();  // an axis with no weight points anywhere
 
   using Label = DocumentLabel<Documents>;
+  KeywordOptions rest{.stop_words = options.stop_words};
+  Split split = detail::taking_stop_words(std::move(tokenizer), rest.stop_words);
   LsaIndex<Label, Split> latent(weights, {weights.terms(), std::move(v)},
-                                {counts.row_labels(), std::move(us), options.threads}, tokenizer);
+                                {counts.row_labels(), std::move(us), options.threads}, split);
   if (options.keyword_weight == 0) return latent;
-  return {
-      std::move(latent),
-      KeywordIndex<Label, Split>(counts, {.stop_words = options.stop_words}, std::move(tokenizer)),
-      options.keyword_weight};
+  return {std::move(latent), KeywordIndex<Label, Split>(counts, std::move(rest), std::move(split)),
+          options.keyword_weight};
 }
 
 }  // namespace semspace

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <semspace/core/detail/preview.hpp>
 #include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
 #include <semspace/kernels/white_space.hpp>
@@ -25,10 +26,6 @@ constexpr std::string_view without_trailing_space(std::string_view line) {
   return line;
 }
 
-inline std::size_t character_count(std::string_view utf8) {
-  return count_bytes(utf8, [](char c) { return (c & 0xc0) != 0x80; });
-}
-
 inline bool ends_sentence(std::string_view line) {
   constexpr auto marks = std::to_array<std::string_view>(
       {".", "!", "?", "\"", "'", ")", "”", "’", "»", "…", "。", "！", "？", "」", "।", "؟"});
@@ -42,7 +39,7 @@ inline bool is_hard_wrapped(std::string_view text) {
   std::vector<std::size_t> widths;
   for (std::string_view rest = without_trailing_space(text); !rest.empty();) {
     lines.push_back(without_trailing_space(take_until(rest, '\n')));
-    if (!lines.back().empty()) widths.push_back(character_count(lines.back()));
+    if (!lines.back().empty()) widths.push_back(preview_width_of(lines.back()));
   }
   // Generated lines of equal length look wrapped too, but have neither paragraphs nor full stops.
   const std::size_t stops = count_bytes(text, [](char c) { return c == '.'; });
@@ -56,8 +53,8 @@ inline bool is_hard_wrapped(std::string_view text) {
     std::string_view next = lines[i];
     if (lines[i - 1].empty() || next.empty()) continue;
     // Capped, because a line of Chinese is one word by this measure.
-    const std::size_t word = std::min<std::size_t>(character_count(take_word(next)), 12);
-    const bool full = 10 * (character_count(lines[i - 1]) + 1 + word) > 9 * margin;
+    const std::size_t word = std::min<std::size_t>(preview_width_of(take_word(next)), 12);
+    const bool full = 10 * (preview_width_of(lines[i - 1]) + 1 + word) > 9 * margin;
     ++inner_ends;
     forced_ends += full && !ends_sentence(lines[i - 1]) ? 1 : 0;
   }

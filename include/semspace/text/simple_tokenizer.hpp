@@ -23,6 +23,8 @@ constexpr char32_t code_point(std::string_view bytes) {
 
 /// The blocks of punctuation and symbols that ordinary text draws on, beyond ASCII.
 constexpr bool is_punctuation(char32_t code) {
+  if (code == U'µ' || code == U'々' || code == 0x200c)
+    return false;  // the last is in Persian words
   constexpr auto ranges = std::to_array<std::pair<char32_t, char32_t>>({{0x80, 0xbf},
                                                                         {0xd7, 0xd7},
                                                                         {0x60c, 0x61f},
@@ -37,14 +39,30 @@ constexpr bool is_punctuation(char32_t code) {
                              [code](auto r) { return code >= r.first && code <= r.second; });
 }
 
-/// The small letter of a capital in Latin-1, Latin Extended-A or Russian-style Cyrillic.
+/// The small letter of a capital of the Latin or Cyrillic alphabets of Europe.
 constexpr char32_t small_letter(char32_t code) {
   const auto within = [code](char32_t from, char32_t to) { return code >= from && code <= to; };
   if (within(U'À', U'Þ') || within(U'А', U'Я')) return code + 0x20;
   if (within(U'Ѐ', U'Џ')) return code + 0x50;
-  if (within(U'Ā', U'Į') || within(U'Ŋ', U'Ŷ')) return code | 1U;
+  if (within(U'Ā', U'Į') || within(U'Ŋ', U'Ŷ') || within(U'Ș', U'Ț') || code == U'Ґ')
+    return code | 1U;
   if (within(U'Ĺ', U'Ň') || within(U'Ź', U'Ž')) return code + code % 2;
   return code;
+}
+
+/// They mark where a word may be broken across lines, and are no part of its spelling.
+inline void erase_soft_hyphens(std::string& text) {
+  constexpr std::string_view hyphen = "\xc2\xad";
+  std::size_t kept = text.find(hyphen);
+  if (kept == std::string::npos) return;
+  for (std::size_t at = kept; at < text.size(); ++at) {
+    if (std::string_view(text).substr(at).starts_with(hyphen)) {
+      ++at;
+    } else {
+      text[kept++] = text[at];
+    }
+  }
+  text.resize(kept);
 }
 
 }  // namespace detail
@@ -60,6 +78,7 @@ struct SimpleTokenizer {
   void operator()(std::string_view line, const TokenSink& emit) const {
     if (as_written) return WhitespaceTokenizer{}(line, emit);
     std::string text = detail::ascii_lowercase(line);
+    detail::erase_soft_hyphens(text);
     const std::string_view view = text;
     std::size_t begin = 0;
     const auto end_word = [&](std::size_t end, std::size_t next) {
@@ -78,7 +97,7 @@ struct SimpleTokenizer {
       const char32_t code = detail::code_point(view.substr(at, size));
       if (detail::is_punctuation(code)) {
         end_word(at, at + size);
-      } else if (code >= 0x3040 && code <= 0x9fff) {
+      } else if (code >= 0x3000 && code <= 0x9fff) {
         end_word(at, at);
         end_word(at + size, at + size);
       } else if (const char32_t small = detail::small_letter(code); small != code) {

@@ -19,6 +19,7 @@
 #include <semspace/core/label_index.hpp>
 #include <semspace/text/simple_tokenizer.hpp>
 #include <semspace/text/tokenizer.hpp>
+#include <semspace/text/vocabulary.hpp>
 
 namespace semspace {
 
@@ -82,25 +83,39 @@ template <Tokenizer Split = SimpleTokenizer>
 class StemmingTokenizer {
  public:
   /// `language` is one of `stemmer_languages()` or its ISO 639 code. Throws `InvalidArgument`,
-  /// listing them, if it is not.
-  explicit StemmingTokenizer(std::string_view language, Split tokenizer = {})
-      : language_(detail::ascii_lowercase(language)), tokenizer_(std::move(tokenizer)) {
+  /// listing them, if it is not. `stop_words` are dropped before stemming.
+  explicit StemmingTokenizer(std::string_view language, Split tokenizer = {},
+                             std::vector<std::string> stop_words = {})
+      : language_(detail::ascii_lowercase(language)),
+        tokenizer_(std::move(tokenizer)),
+        stop_words_(std::move(stop_words)),
+        stop_tokens_(detail::stop_tokens(stop_words_, tokenizer_)) {
     detail::Stemmer::of_this_thread(language_);
   }
 
   [[nodiscard]] const std::string& language() const noexcept { return language_; }
   [[nodiscard]] const Split& tokenizer() const noexcept { return tokenizer_; }
+  [[nodiscard]] const std::vector<std::string>& stop_words() const noexcept { return stop_words_; }
+
+  /// A copy that also drops these words. Stopping their stems would lose "severe" with "several",
+  /// so the calls that take documents pass their `stop_words` here.
+  [[nodiscard]] StemmingTokenizer without(std::vector<std::string> words) const {
+    words.insert(words.end(), stop_words_.begin(), stop_words_.end());
+    return StemmingTokenizer(language_, tokenizer_, std::move(words));
+  }
 
   void operator()(std::string_view line, const TokenSink& emit) const {
     auto& stemmer = detail::Stemmer::of_this_thread(language_);
     tokenizer_(line, [&](std::string_view word) {
-      if (!word.empty()) emit(stemmer.stem(word));
+      if (!word.empty() && !stop_tokens_.contains(word)) emit(stemmer.stem(word));
     });
   }
 
  private:
   std::string language_;
   Split tokenizer_;
+  std::vector<std::string> stop_words_;
+  LabelIndex<std::string> stop_tokens_;
 };
 
 }  // namespace semspace

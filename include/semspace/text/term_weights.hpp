@@ -21,6 +21,7 @@
 #include <semspace/kernels/dot.hpp>
 #include <semspace/matrix/detail/gather.hpp>
 #include <semspace/matrix/detail/map_entries.hpp>
+#include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
 #include <semspace/matrix/vector.hpp>
 #include <semspace/text/corpus.hpp>
@@ -76,8 +77,10 @@ class TermWeights {
       const SparseMatrix<Label, std::string, Scalar>& counts) const {
     detail::require_counts(counts);
     return {counts.row_labels(), terms(),
-            counts.col_labels() == terms() ? weigh_rows(counts.values())
-                                           : weigh_rows(on_own_terms(counts))};
+            counts.col_labels() == terms()
+                ? weigh_rows(counts.values())
+                : weigh_rows(detail::gather_cols(
+                      counts.values(), detail::match_positions(terms(), counts.col_labels())))};
   }
 
   /// Weights one text, in time that depends only on its length.
@@ -130,16 +133,6 @@ class TermWeights {
       result.coeffs().segment(first, weights.size()) = weights.template cast<Scalar>();
     }
     return result;
-  }
-
-  template <LabelType Label, Real Scalar>
-  [[nodiscard]] SparseValues<Scalar> on_own_terms(
-      const SparseMatrix<Label, std::string, Scalar>& counts) const {
-    detail::Positions cols;
-    for (const std::string& term : terms()) {
-      cols.push_back(counts.col_labels().find(term).value_or(detail::nowhere));
-    }
-    return detail::gather_cols(counts.values(), cols);
   }
 
   TermWeighting weighting_ = TermWeighting::tf_idf;

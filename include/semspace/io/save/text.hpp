@@ -83,7 +83,7 @@ template <Saveable Split>
 struct SaveTraits<StemmingTokenizer<Split>> {
   static std::string name() { return "StemmingTokenizer of " + SaveTraits<Split>::name(); }
   static auto parts(const StemmingTokenizer<Split>& stemmer) {
-    return std::tie(stemmer.language(), stemmer.tokenizer());
+    return std::tie(stemmer.language(), stemmer.tokenizer(), stemmer.stop_words());
   }
 };
 

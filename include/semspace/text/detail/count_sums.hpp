@@ -31,8 +31,8 @@ void require_counts(const SparseMatrix<RowLabel, ColLabel, Scalar>& counts) {
   }
 }
 
-/// For each column, the sum of `of_count(count)` over its entries. The parts that are summed apart
-/// depend only on the matrix, so `threads` changes no bit.
+/// For each column, the sum of `of_count(count)` over its entries. Unlike those of `line_sums`, the
+/// parts that are summed apart depend only on the matrix, so `threads` changes no bit.
 template <Real Scalar, std::invocable<double> OfCount>
 Eigen::ArrayXd sum_by_col(const SparseValues<Scalar>& counts, const OfCount& of_count,
                           int threads = 1) {

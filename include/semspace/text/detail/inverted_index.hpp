@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <span>
 #include <string>
@@ -16,6 +16,7 @@
 #include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/matrix/detail/line_sums.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/text/detail/bm25.hpp>
 #include <semspace/text/detail/sum_postings.hpp>
@@ -36,8 +37,7 @@ class InvertedIndex {
   template <Real Count>
   InvertedIndex(LabelIndex<std::string> terms, const SparseValues<Count>& counts)
       : terms_(std::move(terms)), postings_(terms_.size()) {
-    std::vector<int> sizes(terms_.size());
-    for (const int term : std::span(counts.innerIndexPtr(), counts.nonZeros())) ++sizes[term];
+    const auto sizes = line_sizes<Lines::cols>(counts);
     for (Index term = 0; term < terms_.size(); ++term) postings_[term].reserve(sizes[term]);
     for (int row = 0; row < counts.rows(); ++row) {
       double length = 0;
@@ -83,7 +83,8 @@ class InvertedIndex {
   /// Calls `visit(position, BM25 score)` for each document that holds one of `tokens`, leaving out
   /// terms that occur fewer than `min_count` times in all. It may pass over scores below `floor()`.
   template <std::invocable Floor, std::invocable<int, double> Visit>
-  void for_each_match(std::vector<std::string> tokens, int min_count, const Floor& floor, const Visit& visit) const {
+  void for_each_match(std::vector<std::string> tokens, int min_count, const Floor& floor,
+                      const Visit& visit) const {
     const auto documents = static_cast<double>(size());
     std::ranges::sort(tokens);  // so that sums do not depend on the history of the index
     std::vector<Cursor> cursors;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <algorithm>
 #include <concepts>
+#include <cstddef>
 #include <span>
 #include <utility>
 #include <vector>
