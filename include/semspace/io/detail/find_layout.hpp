@@ -34,7 +34,7 @@ inline std::vector<std::size_t> missing_columns(Columns columns, const ColumnPos
 }
 
 inline std::size_t count_placed(const ColumnPositions& positions) {
-  return std::ranges::count(positions, true, &std::optional<std::size_t>::has_value);
+  return std::ranges::count_if(positions, [](auto at) { return at.has_value(); });
 }
 
 /// A comment that names the columns. "# child parent" does, and "# from child to parent" does not.

@@ -128,7 +128,8 @@ class RowReader {
   }
 
   [[nodiscard]] bool is_empty() const {
-    return std::ranges::all_of(cells(), &std::string_view::empty) || is_rule(splitter_.record());
+    return std::ranges::all_of(cells(), [](auto cell) { return cell.empty(); }) ||
+           is_rule(splitter_.record());
   }
 
   // "#1" and "%" are labels in a row that has the table's shape.
