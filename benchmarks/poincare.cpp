@@ -1,5 +1,6 @@
-// Hierarchies and Poincaré embeddings. The "quality" cases take the median of three seeds, and
-// their counters matter, not their times. benchmarks/peers/poincare.py sets these variables:
+// Hierarchies and Poincaré embeddings. The "quality" and "answers" cases take the median of three
+// seeds, and their counters matter, not their times. benchmarks/peers/poincare.py sets these
+// variables:
 //
 //   SEMSPACE_CLOSURE    "write_closure" writes the nouns' closure to this file
 //   SEMSPACE_HIERARCHY  "file/train" trains on this table
@@ -7,9 +8,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -156,6 +159,86 @@ Counters ten_updates(std::uint64_t seed, bool keep_points) {
   return figures;
 }
 
+std::filesystem::path public_file(const char* name) {
+  const char* folder = std::getenv("SEMSPACE_DATA_DIR");
+  return std::filesystem::path(folder == nullptr ? "." : folder) / name;
+}
+
+ss::Hierarchy<> hpo() { return ss::read_hierarchy(public_file("ontology/hp.obo")); }
+
+/// The MAP of a split's held-out edges by Σ 1 / log(degree) over common neighbours. Ties count
+/// against.
+double adamic_adar(const ss::LinkSplit<>& split) {
+  const ss::Adjacency& graph = split.training.lists();
+  double sum = 0;
+  double nodes = 0;
+  for (ss::Node u = 0; u < graph.nodes(); ++u) {
+    const auto hidden = split.held_out.lists()[u];
+    if (hidden.empty()) continue;
+    std::vector<double> scores(graph.nodes());
+    for (const ss::Node common : graph[u]) {
+      for (const ss::Node v : graph[common]) scores[v] += 1 / std::log(graph[common].size() + 1e-9);
+    }
+    std::vector<double> wanted;
+    wanted.reserve(hidden.size());
+    for (const ss::Node v : hidden) wanted.push_back(std::exchange(scores[v], -1));
+    for (const ss::Node v : graph[u]) scores[v] = -1;
+    scores[u] = -1;
+    std::ranges::sort(wanted, std::greater());
+    for (double found = 0; const double score : wanted) {
+      const auto ahead =
+          std::ranges::count_if(scores, [&](double other) { return other >= score; });
+      ++found;
+      sum += found / (found + static_cast<double>(ahead)) / static_cast<double>(wanted.size());
+    }
+    ++nodes;
+  }
+  return sum / nodes;
+}
+
+Counters graph_links(const char* file, std::uint64_t seed) {
+  const auto graph = ss::read_related_pairs(public_file(file)).undirected();
+  const auto split = ss::split_links(graph, {.held_out = 0.1, .seed = seed});
+  const auto ball = ss::embed_poincare(split.training, {.seed = seed});
+  return {{"map", ss::evaluate_link_prediction(ball, split).mean_average_precision},
+          {"training", ss::evaluate_reconstruction(ball, split.training).mean_average_precision},
+          {"adamic_adar", adamic_adar(split)}};
+}
+
+void add_answers() {
+  const auto add_questions = [](const std::string& name, auto load) {
+    add_figures("answers/" + name, [=](std::uint64_t seed) {
+      const auto tree = load();
+      const auto scores = answer_scores(ss::embed_poincare(tree, {.seed = seed}), tree, 1000);
+      return Counters{
+          {"r_precision", scores.r_precision}, {"parent", scores.parent}, {"f1", scores.f1}};
+    });
+  };
+  add_questions("Mammals", [] { return nouns().subtree("mammal.n.01"); });
+  add_questions("HPO", hpo);
+  add_figures("answers/grqc",
+              [](std::uint64_t seed) { return graph_links("graphs/grqc.tsv", seed); });
+  add_figures("answers/diseases",
+              [](std::uint64_t seed) { return graph_links("graphs/diseases.txt", seed); });
+  add_figures("answers/hidden_parents", [](std::uint64_t seed) {
+    const auto split = ss::split_parents(hpo(), {.held_out = 0.1, .seed = seed});
+    const auto ball = ss::embed_poincare(split.training, {.seed = seed});
+    return counters_of(ss::evaluate_link_prediction(ball, split));
+  });
+
+  const auto add_without = [](const std::string& part, const ss::PoincareOptions& options) {
+    const auto measure = [=](std::uint64_t) {
+      const auto tree = hpo();
+      return counters_of(ss::evaluate_reconstruction(ss::embed_poincare(tree, options), tree));
+    };
+    add_figures("answers/without/" + part, measure, 1);
+  };
+  add_without("nothing", {.epochs = 50});
+  add_without("layout", {.epochs = 50, .start = ss::PoincareStart::random});
+  add_without("mining", {.epochs = 50, .negatives = 32, .rivals = 0});
+  add_without("preconditioning", {.epochs = 50, .steps = ss::PoincareSteps::plain});
+}
+
 void add_timings() {
   add_training("train/nouns", nouns, {});
   add_training("train/nouns_briefly", nouns, {.epochs = 10});
@@ -210,6 +293,7 @@ void add_files() {
   }
 }
 
-[[maybe_unused]] const bool registered = (add_timings(), add_quality(), add_files(), true);
+[[maybe_unused]] const bool registered =
+    (add_timings(), add_quality(), add_answers(), add_files(), true);
 
 }  // namespace

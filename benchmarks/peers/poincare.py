@@ -1,7 +1,7 @@
 """Poincaré embeddings against gensim's PoincareModel, whose trainer has only one thread.
 
 Both sides are scored by semspace's evaluator, since gensim's counts a node as its own neighbour.
-Name "quality", "nouns" or "small" on the command line to run only that part.
+Name "quality", "answers", "nouns" or "small" on the command line to run only that part.
 """
 
 import harness  # isort: skip
@@ -48,10 +48,35 @@ def measure_quality():
     harness.print_row("HyperLex", used, f"{nouns['hyperlex']:.3f}", 0.512)
 
     harness.table("poincare-updates", "Nouns after ten edits of 1%", "Mean rank / MAP", "Time")
-    moving = runs["quality/move_ancestors"]
-    for title, run in (("Updated after each", updates), ("With `move_ancestors`", moving)):
+    kept = runs["quality/keep_points"]
+    for title, run in (("Updated after each", updates), ("With `keep_points`", kept)):
         harness.print_row(title, scores(run), f"{run['dearest_update']:.1%} for the slowest")
     harness.print_row("Retrained", scores(updates, "retrained_"), "100%")
+
+
+def measure_answers():
+    runs = ours("^answers/", SEMSPACE_DATA_DIR=harness.public_data("."))
+    heads = "`kind_of`: R-precision", "First of `likely_parents` right", "`is_a`: F1"
+    harness.table("poincare-answers", "d = 10", *heads)
+    for title in ("Mammals", "HPO"):
+        run = runs[f"answers/{title}"]
+        harness.print_row(title, *(f"{run[key]:.3f}" for key in ("r_precision", "parent", "f1")))
+
+    heads = "MAP", "Adamic-Adar", "Reconstruction"
+    harness.table("poincare-links", "10% held out, d = 10", *heads)
+    for title in ("grqc", "diseases"):
+        run = runs[f"answers/{title}"]
+        harness.print_row(title, *(f"{run[key]:.3f}" for key in ("map", "adamic_adar", "training")))
+    harness.print_row("HPO's second parents", f"{runs['answers/hidden_parents']['map']:.3f}", "", "")
+
+    harness.table("poincare-parts", "HPO, d = 10, 50 epochs", "Mean rank / MAP")
+    for title, name in (
+        ("Default", "nothing"),
+        ("A random start", "layout"),
+        ("Uniform negatives", "mining"),
+        ("Plain steps", "preconditioning"),
+    ):
+        harness.print_row(title, scores(runs[f"answers/without/{name}"]))
 
 
 def compare_on_nouns():
@@ -130,6 +155,11 @@ def compare_on_small():
         )
 
 
-PARTS = {"quality": measure_quality, "nouns": compare_on_nouns, "small": compare_on_small}
+PARTS = {
+    "quality": measure_quality,
+    "answers": measure_answers,
+    "nouns": compare_on_nouns,
+    "small": compare_on_small,
+}
 for part in sys.argv[1:] or PARTS:
     PARTS[part]()

@@ -63,6 +63,8 @@ TEST_CASE("a ball's searches take the common options, alone or in a batch") {
   CHECK(labels_of(ball.likely_descendants("animal", 5, {.filter = no_dog})).size() == 2);
   const Labels asked{"puppy", "dog"};
   CHECK(ball.nearest_each(asked)[1] == ball.nearest("dog"));
+  CHECK(ball.nearest_each(std::vector{ball.point("cat")})[0][0].label == "cat");
+  CHECK(ball.likely_parents_each({"dog", "cat"}, 1).size() == 2);
   CHECK(ball.likely_ancestors_each(asked)[0] == ball.likely_ancestors("puppy"));
   CHECK(ball.likely_parents_each(asked)[0] == ball.likely_parents("puppy"));
   CHECK(ball.likely_descendants_each(asked)[1] == ball.likely_descendants("dog"));

@@ -140,7 +140,7 @@ TEST_CASE("is-a and parents are answered in a forest whose nodes may have two pa
   }
   const ss::Hierarchy<int> forest(edges);
   const auto ball = ss::embed_poincare(forest, {.epochs = 150});
-  CHECK(is_a_f1(ball, forest) > 0.98);
+  CHECK(answer_scores(ball, forest).f1 > 0.98);
   int wrong = 0;
   for (const int node : forest.labels()) {
     const auto parents = labels_of(ball.likely_parents(node, 5, {.min_score = 1e-9}));
@@ -196,4 +196,12 @@ TEST_CASE("the literature's mammal closure is reconstructed", "[.data]") {
 TEST_CASE("the paper's recipe reaches the paper's figure on the mammals", "[.data]") {
   const auto tree = ss::read_hierarchy(public_data("wordnet/mammal_closure.tsv"));
   CHECK(map_of(ss::embed_poincare(tree, ss::paper_recipe({.dimensions = 5})), tree) > 0.917);
+}
+
+TEST_CASE("questions about a real ontology are answered", "[.data]") {
+  const auto hpo = ss::read_hierarchy(public_data("ontology/hp.obo"));
+  const auto scores = answer_scores(ss::embed_poincare(hpo, {.epochs = 100}), hpo, 300);
+  CHECK(scores.r_precision > 0.97);
+  CHECK(scores.parent > 0.9);
+  CHECK(scores.f1 > 0.97);
 }

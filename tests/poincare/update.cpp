@@ -32,7 +32,7 @@ TEST_CASE("ten updates of a tree keep the quality, and move few points") {
   }
   CHECK(moved < 300);
   CHECK(ss::evaluate_reconstruction(ball, tree).mean_average_precision > 0.98);
-  CHECK(is_a_f1(ball, tree) > 0.97);
+  CHECK(answer_scores(ball, tree, 200).f1 > 0.97);
 }
 
 TEST_CASE("a deep tree that grows a few nodes at a time keeps its quality") {

@@ -10,6 +10,7 @@
 
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/random.hpp>
+#include <semspace/core/ranking.hpp>
 #include <semspace/hierarchy/hierarchy.hpp>
 
 /// Nodes 0 to `size` - 1, each below `parent_of(node)`, or a root if that is the node itself.
@@ -78,17 +79,39 @@ inline semspace::Hierarchy<int> edited(const semspace::Hierarchy<int>& before,
   return semspace::Hierarchy<int>(edges);
 }
 
-/// The F1 score of a ball's `is_a`, over all pairs.
+struct AnswerScores {
+  double r_precision = 0;  ///< The share of ancestors among as many best labels by `kind_of`.
+  double parent = 0;       ///< How often the first of `likely_parents` is one.
+  double f1 = 0;           ///< Of `is_a`.
+};
+
+/// How well a ball answers about at most `most` evenly spaced nodes, each against all others.
 template <class Ball, class Label>
-double is_a_f1(const Ball& ball, const semspace::Hierarchy<Label>& hierarchy) {
-  double accepted = 0;
-  double right = 0;
-  for (const Label& u : hierarchy.labels()) {
-    for (const Label& v : hierarchy.labels()) {
-      if (!ball.is_a(u, v)) continue;
-      ++accepted;
-      right += hierarchy.is_a(u, v) ? 1 : 0;
+AnswerScores answer_scores(const Ball& ball, const semspace::Hierarchy<Label>& hierarchy,
+                           semspace::Index most = 1000) {
+  AnswerScores scores;
+  double asked = 0;
+  double accepted_and_true = 0;
+  for (semspace::Index i = 0; i < hierarchy.size(); i += 1 + hierarchy.size() / most) {
+    const Label& u = hierarchy.labels()[i];
+    const auto ancestors = std::ssize(hierarchy.ancestors(u));
+    semspace::TopN best(ancestors);
+    for (semspace::Index j = 0; const Label& v : hierarchy.labels()) {
+      if (j++ == i) continue;
+      const double score = ball.kind_of(u, v);
+      best.offer(j - 1, score);
+      accepted_and_true += score > 0 ? 1 : 0;
+      scores.f1 += score > 0 && hierarchy.is_a(u, v) ? 2 : 0;
+    }
+    if (ancestors == 0) continue;
+    ++asked;
+    accepted_and_true += static_cast<double>(ancestors);
+    for (const auto& found : std::move(best).ranked(hierarchy.labels())) {
+      scores.r_precision += hierarchy.is_a(u, found.label) ? 1 / static_cast<double>(ancestors) : 0;
+    }
+    for (const auto& found : ball.likely_parents(u, 1)) {
+      scores.parent += hierarchy.edges().contains(u, found.label) ? 1 : 0;
     }
   }
-  return 2 * right / (accepted + static_cast<double>(hierarchy.closure().size()));
+  return {scores.r_precision / asked, scores.parent / asked, scores.f1 / accepted_and_true};
 }

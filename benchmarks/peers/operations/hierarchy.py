@@ -30,8 +30,6 @@ def peers(inputs):
     yield "`RelatedPairs` from labels", "pandas", lambda: related_pairs(ends)
     yield "`Hierarchy` from edges", "SciPy", lambda: close(edges)
     yield "`Hierarchy` from its closure", "SciPy", lambda: closure > closure @ closure
-    yield "`reversed` closure", "SciPy", closure.tocsc
-    yield "`roots`", "NumPy", lambda: labels[np.diff(edges.indptr) == 0]
 
     (top,), asked = inputs.lines("top"), inputs.lines("asked")
     down, start = edges.T.tocsr().astype(float), list(labels).index(top)
@@ -48,7 +46,5 @@ def peers(inputs):
 
     graph = nx.DiGraph([(parent, child) for child, parent in pairs])
     yield "`is_a`", "NetworkX", lambda: [nx.has_path(graph, top, label) for label in asked]
-    yield "`parents`", "NetworkX", lambda: [list(graph.predecessors(label)) for label in asked]
-    yield "`children`", "NetworkX", lambda: [list(graph.successors(label)) for label in asked]
     yield "`ancestors`", "NetworkX", lambda: [nx.ancestors(graph, label) for label in asked]
     yield "`descendants`", "NetworkX", lambda: [nx.descendants(graph, label) for label in asked]

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/types.hpp>
@@ -12,11 +14,12 @@
 #include <semspace/kernels/pack.hpp>
 
 // The search of a k-d tree for the points y with |x - y|² / gap(y) <= limit. A query tests hundreds
-// of boxes, each in a few instructions, so the whole walk is one kernel.
+// of boxes, each in a few instructions, so the whole walk is one kernel. Neighbouring queries walk
+// together: their tests of one box do not wait for each other, and read it from memory once.
 
 namespace semspace::detail {
 
-/// A k-d tree in flat arrays. Boxes are stored depth first, so a search needs no stack.
+/// A k-d tree in flat arrays. Boxes are stored depth first.
 struct BoxTree {
   static constexpr Index leaf_size = 32;
 
@@ -38,6 +41,14 @@ struct RangeHit {
   double key;  ///< |x - y|² / gap(y)
 };
 
+struct RangeQuery {
+  static constexpr Index most_at_once = 64;
+
+  const double* point = nullptr;  ///< Padded as the corners are.
+  double limit = 0;
+  std::vector<RangeHit> hits{};
+};
+
 template <class Isa>
 [[gnu::always_inline]] inline double squared_distance_to_box(const double* x, const double* low,
                                                              const double* high, Index size) {
@@ -55,38 +66,65 @@ template <class Isa>
 }
 
 template <class Isa>
-[[gnu::always_inline]] inline void keys_of_leaf(const double* x, Index dimensions,
-                                                const double* leaf, double* keys) {
+[[gnu::always_inline]] inline void search_leaf(const double* leaf, std::int32_t first,
+                                               Index dimensions, RangeQuery& query) {
   using Doubles = Pack<double, Isa::bytes>;
-  for (Index i = 0; i < BoxTree::leaf_size; i += Doubles::size) {
-    Doubles sum{};
-    for (Index k = 0; k < dimensions; ++k) {
-      const Doubles difference{Doubles::load(leaf + k * BoxTree::leaf_size + i).lanes - x[k]};
-      sum.lanes += difference.lanes * difference.lanes;
+  constexpr Index packs = BoxTree::leaf_size / Doubles::size;
+  std::array<Doubles, packs> keys{};
+  for (Index k = 0; k < dimensions; ++k, leaf += BoxTree::leaf_size) {
+    const double x = query.point[k];
+#pragma GCC unroll 16
+    for (Index i = 0; i < packs; ++i) {
+      const Doubles difference{Doubles::load(leaf + i * Doubles::size).lanes - x};
+      keys[i].lanes += difference.lanes * difference.lanes;
     }
-    sum.lanes *= Doubles::load(leaf + dimensions * BoxTree::leaf_size + i).lanes;
-    sum.store(keys + i);
+  }
+  std::array<double, BoxTree::leaf_size> all;  // NOLINT(*-member-init): filled below
+  Doubles found{};
+#pragma GCC unroll 16
+  for (Index i = 0; i < packs; ++i) {
+    keys[i].lanes *= Doubles::load(leaf + i * Doubles::size).lanes;
+    found.lanes = keys[i].lanes <= query.limit ? Doubles::broadcast(1).lanes : found.lanes;
+    keys[i].store(&all[i * Doubles::size]);
+  }
+  if (found.sum() == 0) return;
+  std::uint32_t within = 0;
+  for (Index i = 0; i < BoxTree::leaf_size; ++i)
+    within |= std::uint32_t{all[i] <= query.limit} << i;
+  for (; within != 0; within &= within - 1) {
+    const int i = std::countr_zero(within);
+    query.hits.emplace_back() = {first + i, all[i]};
   }
 }
 
-/// Appends to `hits` each point whose key is at most `limit`. `x` is padded as the corners are.
-inline void range_search(const BoxTree& tree, const double* x, double limit,
-                         std::vector<RangeHit>& hits) {
+/// Appends to each query's hits the points whose key is at most its limit. There must be from 1 to
+/// `most_at_once` queries.
+inline void range_search(const BoxTree& tree, std::span<RangeQuery> queries) {
+  // Each is a box, and a bit for each query that reaches its parent.
+  std::vector<std::pair<Index, std::uint64_t>> stack{
+      {0, ~std::uint64_t{0} >> (64 - queries.size())}};
   dispatch([&]<class Isa>(Isa) {
     const Index dimensions = tree.corners.cols();
-    for (Index at = 0; at < std::ssize(tree.boxes);) {
-      const BoxTree::Box& box = tree.boxes[at];
-      const double squared = squared_distance_to_box<Isa>(
-          x, tree.corners[2 * at].data(), tree.corners[2 * at + 1].data(), tree.corners.stride());
-      if (squared > limit * box.greatest_gap) {
-        at = box.after;
-      } else if (box.after == ++at) {
-        std::array<double, BoxTree::leaf_size> keys;  // NOLINT(*-member-init): filled below
+    while (!stack.empty()) {
+      const auto [at, candidates] = stack.back();
+      stack.pop_back();
+      const BoxTree::Box box = tree.boxes[at];
+      std::uint64_t reaching = 0;
+      for (std::uint64_t left = candidates; left != 0; left &= left - 1) {
+        const int i = std::countr_zero(left);
+        const double squared =
+            squared_distance_to_box<Isa>(queries[i].point, tree.corners[2 * at].data(),
+                                         tree.corners[2 * at + 1].data(), tree.corners.stride());
+        reaching |= std::uint64_t{squared <= queries[i].limit * box.greatest_gap} << i;
+      }
+      if (reaching != 0 && box.after != at + 1) {
+        stack.emplace_back(tree.boxes[at + 1].after, reaching);
+        stack.emplace_back(at + 1, reaching);
+        continue;
+      }
+      for (; reaching != 0; reaching &= reaching - 1) {
         const auto leaf = tree.leaves[box.first / BoxTree::leaf_size * (dimensions + 1)];
-        keys_of_leaf<Isa>(x, dimensions, leaf.data(), keys.data());
-        for (std::int32_t i = 0; i < BoxTree::leaf_size; ++i) {
-          if (keys[i] <= limit) hits.push_back({box.first + i, keys[i]});
-        }
+        search_leaf<Isa>(leaf.data(), box.first, dimensions, queries[std::countr_zero(reaching)]);
       }
     }
   });

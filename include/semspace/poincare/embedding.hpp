@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <memory>
 #include <numeric>
 #include <span>
 #include <string>
@@ -47,10 +48,12 @@ class PoincareEmbedding {
 
   /// `thresholds` has one for each point, as training sets them for `is_a`, or is empty.
   explicit PoincareEmbedding(Matrix points, std::vector<double> thresholds = {})
-      : points_(std::move(points)), index_(detail::panel_of(values()), std::move(thresholds)) {
+      : points_(std::move(points)),
+        index_(std::make_shared<const detail::BallIndex>(detail::panel_of(values()),
+                                                         std::move(thresholds))) {
     if (size() > 0) detail::require_at_least("dimensions", dimensions(), 1);
     for (Index i = 0; i < size(); ++i) {
-      if (index_.gap(i) > 0) continue;
+      if (index().gap(i) > 0) continue;
       throw InvalidArgument("the point of \"" + label_text(labels()[i]) + "\" has norm " +
                             detail::number_text(values().row(i).norm()) +
                             ", and is not inside the unit ball");
@@ -62,7 +65,7 @@ class PoincareEmbedding {
   [[nodiscard]] const LabelIndex<Label>& labels() const noexcept { return points_.row_labels(); }
   [[nodiscard]] const DenseValues<double>& values() const { return points_.values(); }
   [[nodiscard]] const Matrix& matrix() const noexcept { return points_; }
-  [[nodiscard]] const std::vector<double>& thresholds() const { return index_.thresholds(); }
+  [[nodiscard]] const std::vector<double>& thresholds() const { return index().thresholds(); }
   [[nodiscard]] bool contains(LabelView<Label> label) const { return labels().contains(label); }
   [[nodiscard]] BallVector point(LabelView<Label> label) const { return values().row(at(label)); }
 
@@ -70,7 +73,7 @@ class PoincareEmbedding {
   [[nodiscard]] double norm(LabelView<Label> label) const { return values().row(at(label)).norm(); }
 
   /// The distance from the origin, 2 atanh(norm), which tells deep nodes apart better.
-  [[nodiscard]] double depth(LabelView<Label> label) const { return index_.depth(at(label)); }
+  [[nodiscard]] double depth(LabelView<Label> label) const { return index().depth(at(label)); }
 
   /// norm(b) - norm(a): positive if `a` is the more general.
   [[nodiscard]] double norm_difference(LabelView<Label> a, LabelView<Label> b) const {
@@ -80,7 +83,7 @@ class PoincareEmbedding {
 
   [[nodiscard]] double distance(LabelView<Label> a, LabelView<Label> b) const {
     const Index first = at(a);
-    return index_.distance(first, at(b));
+    return index().distance(first, at(b));
   }
 
   /// 1 / (1 + distance), in (0, 1].
@@ -93,7 +96,7 @@ class PoincareEmbedding {
   /// suits a hierarchy with one root near the origin.
   [[nodiscard]] double kind_of(LabelView<Label> u, LabelView<Label> v) const {
     const Index first = at(u);
-    return index_.kind_of(first, at(v));
+    return index().kind_of(first, at(v));
   }
 
   /// Whether the model holds that v is an ancestor of u. No node is its own ancestor.
@@ -107,7 +110,7 @@ class PoincareEmbedding {
     Eigen::VectorXd all(size());
     const int parts = detail::threads_for(10 * size() + scan_cost(), threads);
     detail::parallel_shares(size(), parts, [&](detail::Share rows) {
-      index_.write_distances(query, rows, all.data());
+      index().write_distances(query, rows, all.data());
     });
     return {labels(), std::move(all)};
   }
@@ -123,7 +126,7 @@ class PoincareEmbedding {
     std::vector<Index> before(detail::threads_for(scan_cost(), threads));
     if (from == to) return 0;
     detail::parallel_shares(size(), static_cast<int>(before.size()), [&](detail::Share rows) {
-      before[rows.part] = index_.count_before(from, to, rows);
+      before[rows.part] = index().count_before(from, to, rows);
     });
     return std::reduce(before.begin(), before.end(), Index{1});
   }
@@ -137,7 +140,7 @@ class PoincareEmbedding {
   /// The n nearest labels, nearest first. Each score is a distance.
   [[nodiscard]] Ranking<Label> nearest(LabelView<Label> label, Index n = 10,
                                        const Options& options = {}) const {
-    return search_one(Search::nearest, index_.query(at(label)), n, options);
+    return search_one(Search::nearest, index().query(at(label)), n, options);
   }
 
   [[nodiscard]] Ranking<Label> nearest(const BallVectorView& from, Index n = 10,
@@ -148,7 +151,7 @@ class PoincareEmbedding {
   /// The n nearest labels among those of smaller norm. Each score is a distance.
   [[nodiscard]] Ranking<Label> likely_ancestors(LabelView<Label> label, Index n = 10,
                                                 const Options& options = {}) const {
-    return search_one(Search::ancestors, index_.query(at(label)), n, options);
+    return search_one(Search::ancestors, index().query(at(label)), n, options);
   }
 
   /// Direct parents first, with scores above 0: the ancestors by `is_a` that are above no other of
@@ -157,7 +160,7 @@ class PoincareEmbedding {
   /// Without thresholds: the labels v of smaller norm, by depth(v) / 2 - d(label, v).
   [[nodiscard]] Ranking<Label> likely_parents(LabelView<Label> label, Index n = 10,
                                               const Options& options = {}) const {
-    return search_one(Search::parents, index_.query(at(label)), n, options);
+    return search_one(Search::parents, index().query(at(label)), n, options);
   }
 
   /// The n labels u of larger norm that lie most nearly behind `label`, as seen from the origin.
@@ -165,13 +168,23 @@ class PoincareEmbedding {
   /// Plain distance would put a node's cousins before its deep descendants.
   [[nodiscard]] Ranking<Label> likely_descendants(LabelView<Label> label, Index n = 10,
                                                   const Options& options = {}) const {
-    return search_one(Search::descendants, index_.query(at(label)), n, options);
+    return search_one(Search::descendants, index().query(at(label)), n, options);
   }
 
   [[nodiscard]] std::vector<Ranking<Label>> nearest_each(const std::vector<Label>& queries,
                                                          Index n = 10,
                                                          const Options& options = {}) const {
     return search(Search::nearest, queries_of(queries), n, options);
+  }
+
+  template <std::same_as<BallVector> Point>
+  [[nodiscard]] std::vector<Ranking<Label>> nearest_each(const std::vector<Point>& points,
+                                                         Index n = 10,
+                                                         const Options& options = {}) const {
+    std::vector<detail::BallQuery> queries;
+    queries.reserve(points.size());
+    for (const Point& from : points) queries.push_back(query_of(from));
+    return search(Search::nearest, queries, n, options);
   }
 
   [[nodiscard]] std::vector<Ranking<Label>> likely_ancestors_each(
@@ -218,6 +231,11 @@ class PoincareEmbedding {
  private:
   using Search = detail::BallSearch;
 
+  [[nodiscard]] const detail::BallIndex& index() const {
+    static const detail::BallIndex empty;
+    return index_ ? *index_ : empty;
+  }
+
   [[nodiscard]] Index at(LabelView<Label> label) const { return labels().position(label); }
   [[nodiscard]] Index scan_cost() const { return size() * (1 + dimensions() / 8); }
 
@@ -229,7 +247,7 @@ class PoincareEmbedding {
   [[nodiscard]] std::vector<detail::BallQuery> queries_of(const std::vector<Label>& asked) const {
     std::vector<detail::BallQuery> queries;
     queries.reserve(asked.size());
-    for (const Label& label : asked) queries.push_back(index_.query(at(label)));
+    for (const Label& label : asked) queries.push_back(index().query(at(label)));
     return queries;
   }
 
@@ -249,14 +267,15 @@ class PoincareEmbedding {
         .lowest_first = kind == Search::nearest || kind == Search::ancestors};
     const auto scan = [&](Index first, detail::Share rows, std::span<detail::Collector> best) {
       for (Index i = 0; i < std::ssize(best); ++i) {
-        index_.offer(kind, queries[first + i], rows, best[i]);
+        index().offer(kind, queries[first + i], rows, best[i]);
       }
     };
     return detail::search_each(labels(), task, n, options, scan);
   }
 
   Matrix points_;
-  detail::BallIndex index_;  // views the values of `points_`, which copies share
+  std::shared_ptr<const detail::BallIndex>
+      index_;  // views the values of `points_`, which copies share
 };
 
 }  // namespace semspace

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -30,7 +32,7 @@ struct RankScores {
 
 namespace detail {
 
-/// Ranks the targets of one node after another. One for each thread.
+/// Ranks the targets of a few neighbouring nodes at a time. One for each thread.
 class PairRanker {
  public:
   struct Result {
@@ -40,37 +42,45 @@ class PairRanker {
 
   explicit PairRanker(const PointTree& tree) : tree_(tree), roles_(tree.order().size()) {}
 
-  Result rank(Node node, std::span<const Node> targets, std::span<const Node> ignored) {
-    tree_.search(node, targets, hits_);
-    mark(ignored, Role::ignored);
-    mark(targets, Role::target);
-    roles_[node] = Role::ignored;
-
-    keys_.clear();
-    for (const auto& hit : hits_) {
-      if (roles_[tree_.order()[hit.place]] == Role::target) keys_.push_back(hit.key);
+  /// Sets `results[node]` for each of at most `RangeQuery::most_at_once` nodes.
+  void rank(std::span<const Node> nodes, const Adjacency& targets, const Adjacency& ignored,
+            std::span<Result> results) {
+    Index count = 0;
+    for (const Node node : nodes) {
+      if (!targets[node].empty()) tree_.prepare(queries_[count++], node, targets[node]);
     }
-    std::ranges::sort(keys_);
-    just_before_.assign(keys_.size() + 1, 0);
-    for (const auto& hit : hits_) {
-      if (roles_[tree_.order()[hit.place]] != Role::unrelated) continue;
-      ++just_before_[std::ranges::lower_bound(keys_, hit.key) - keys_.begin()];
+    if (count > 0) tree_.search(std::span(queries_).first(count));
+    for (Index i = 0; const Node node : nodes) {
+      if (targets[node].empty()) continue;
+      mark(ignored[node], Role::ignored);
+      mark({&node, 1}, Role::ignored);
+      mark(targets[node], Role::target);
+      results[node] = rank_among(queries_[i++].hits);
+      for (const auto marked : {ignored[node], std::span(&node, 1), targets[node]}) {
+        mark(marked, Role::unrelated);
+      }
     }
-
-    mark(ignored, Role::unrelated);
-    mark(targets, Role::unrelated);
-    roles_[node] = Role::unrelated;
-    return summary();
   }
 
  private:
   enum class Role : std::uint8_t { unrelated, target, ignored };
 
   void mark(std::span<const Node> nodes, Role role) {
-    for (const Node node : nodes) roles_[node] = role;
+    for (const Node node : nodes) roles_[tree_.place_of(node)] = role;
   }
 
-  [[nodiscard]] Result summary() const {
+  Result rank_among(std::span<const RangeHit> hits) {
+    keys_.clear();
+    for (const auto& hit : hits) {
+      if (roles_[hit.place] == Role::target) keys_.push_back(hit.key);
+    }
+    std::ranges::sort(keys_);
+    just_before_.assign(keys_.size() + 1, 0);
+    for (const auto& hit : hits) {
+      if (roles_[hit.place] != Role::unrelated) continue;
+      ++just_before_[std::ranges::lower_bound(keys_, hit.key) - keys_.begin()];
+    }
+
     Result result;
     Index unrelated = 0;
     for (Index found = 1; found <= std::ssize(keys_); ++found) {
@@ -84,8 +94,8 @@ class PairRanker {
   }
 
   const PointTree& tree_;
-  std::vector<Role> roles_;
-  std::vector<RangeHit> hits_;
+  std::vector<Role> roles_;  // By place in the tree.
+  std::array<RangeQuery, RangeQuery::most_at_once> queries_;
   std::vector<double> keys_;        // Of the targets, in ascending order.
   std::vector<Index> just_before_;  // The unrelated nodes between each target and the one before.
 };
@@ -105,16 +115,16 @@ inline std::vector<PairRanker::Result> rank_each(Panel<const double> points,
                                                  const Adjacency& targets, const Adjacency& ignored,
                                                  int threads) {
   const PointTree tree(points);
-  // Threads take turns at short runs of neighbours, which read the same parts of the tree.
-  constexpr Index run = 64;
+  // Threads take runs of neighbours, which read the same parts of the tree.
+  constexpr Index run = RangeQuery::most_at_once;
   const int parts = threads_for(points.rows * 500, threads);
   std::vector<PairRanker::Result> results(points.rows);
-  parallel_tasks(parts, parts, [&](Index part) {
+  std::atomic<Index> next = 0;
+  parallel_tasks(parts, parts, [&](Index) {
     PairRanker ranker(tree);
-    for (Index first = part * run; first < points.rows; first += parts * run) {
-      for (const Node node : tree.order().subspan(first, std::min(run, points.rows - first))) {
-        if (!targets[node].empty()) results[node] = ranker.rank(node, targets[node], ignored[node]);
-      }
+    for (Index first = next.fetch_add(run); first < points.rows; first = next.fetch_add(run)) {
+      const auto nodes = tree.order().subspan(first, std::min(run, points.rows - first));
+      ranker.rank(nodes, targets, ignored, results);
     }
   });
   return results;

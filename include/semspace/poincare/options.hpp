@@ -51,8 +51,8 @@ struct PoincareOptions {
   /// For `update_poincare`: points of unchanged nodes stay exactly where they are, whatever that
   /// costs in quality.
   bool keep_points = false;
-  /// With `keep_points`: but for the ancestors of a node with several parents, which move to reach
-  /// it.
+  /// Makes one exception to `keep_points`: where a new or changed node has several parents, the
+  /// ancestors that they do not share move to reach it.
   bool move_ancestors = false;
 
   /// For an undirected graph: also draws together unlinked nodes with many common neighbours.

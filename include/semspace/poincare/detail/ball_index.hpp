@@ -27,7 +27,7 @@ enum class BallSearch : std::uint8_t { nearest, ancestors, parents, descendants 
 
 struct BallQuery {
   const double* point;
-  double gap;
+  double gap;      ///< 1 - |point|²
   Index row = -1;  ///< -1 if the point is not one of the ball's own.
 };
 
@@ -181,7 +181,8 @@ class BallIndex {
     // Deepest first, since the deepest are below most others. Trying no more than these keeps the
     // cost linear where thousands of nodes pass for ancestors.
     constexpr Index most_tried = 128;
-    std::ranges::stable_sort(ancestors, {}, [&](const auto& entry) { return gaps_[entry.label]; });
+    std::ranges::sort(ancestors, {},
+                      [&](const auto& a) { return std::pair(gaps_[a.label], a.label); });
     const auto tried = std::span(ancestors).first(std::min(most_tried, std::ssize(ancestors)));
     for (const auto& entry : ancestors) {
       const Index v = entry.label;

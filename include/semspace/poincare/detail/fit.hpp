@@ -96,9 +96,8 @@ inline std::vector<double> fit_thresholds(const TrainingGraph& graph, const Trai
       known.clear();
       for (Index i = 0; i < sample.size; ++i) {
         const double distance = distance_of_excess(sample.cosh[i] - 1);
-        known.push_back(
-            {directed_distance(distance, depths[node], depths[sample.others[i]]),
-             i < sample.positives && (sample.weights.empty() || sample.weights[i] > 0)});
+        known.push_back({directed_distance(distance, depths[node], depths[sample.others[i]]),
+                         i < sample.positives && !sample.is_likely(i)});
       }
       thresholds[node] = best_threshold(known, std::ssize(rivals));
     }
@@ -129,7 +128,7 @@ PoincareEmbedding<Label> fit_ball(const RelatedPairs<Label>& pairs, std::span<co
   validate(options);
   const Adjacency& lists = pairs.lists();
   const bool infer = options.likely_pairs && pairs.is_undirected();
-  const TrainingGraph graph(lists, pairs.weights(), infer ? likely_pairs(lists) : ScoredPairs());
+  const TrainingGraph graph(lists, pairs.weights(), infer ? likely_pairs(lists) : WeightedArcs());
   std::vector<Start> renumbered(graph.size());
   for (Node node = 0; node < std::ssize(starts); ++node) {
     renumbered[graph.position[node]] = starts[node];

@@ -7,6 +7,7 @@
 
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
+#include <semspace/kernels/aligned_buffer.hpp>
 #include <semspace/kernels/ball_distances.hpp>
 #include <semspace/poincare/detail/points.hpp>
 #include <semspace/poincare/detail/sample.hpp>
@@ -95,7 +96,7 @@ class Gradient {
   }
 
   PaddedRows differences;  ///< Σ c (x - y)
-  std::vector<Sums> sums;
+  AlignedBuffer<Sums> sums;
 };
 
 }  // namespace semspace::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
 #include <vector>
 
 #include <semspace/core/random.hpp>
@@ -25,6 +26,15 @@ inline void place_near_origin(TrainingPoints& points, Node node, Random random) 
   points.gaps[node] = 1 - points.squared_norm(node);
 }
 
+/// Gives the children of a very wide node their orthants in the order of their numbers, so that
+/// those which meet in training are close in memory.
+inline void choose_orthant(std::span<double> direction, Index place, Index places, Index siblings) {
+  constexpr Index fewest_in_orthant = 64;
+  for (Index k = 0; k < std::ssize(direction) && siblings >> k >= 2 * fewest_in_orthant; ++k) {
+    direction[k] = std::copysign(direction[k], (place << (k + 1)) / places % 2 == 0 ? 1 : -1);
+  }
+}
+
 /// Puts a node in a random direction within its parent's cone, or between those of its parents.
 inline void place_below_parents(TrainingPoints& points, const TrainingGraph& graph, Node node,
                                 Random random) {
@@ -34,6 +44,9 @@ inline void place_below_parents(TrainingPoints& points, const TrainingGraph& gra
 
   const auto point = points.rows[node];
   for (double& value : point) value = random.normal();
+  if (!is_root) {
+    choose_orthant(point, node - parent, graph.subtree[parent], std::ssize(graph.children[parent]));
+  }
   const double scale = 0.7 * parent_angle / std::sqrt(points.squared_norm(node));
   for (double& value : point) value *= scale;
   const auto parents = graph.parents[node];

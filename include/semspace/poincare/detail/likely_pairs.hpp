@@ -13,9 +13,14 @@
 
 namespace semspace::detail {
 
-struct ScoredPairs {
+/// A likely pair's weight is negative, so it comes after all given pairs, in the order of its
+/// score.
+inline double likely_weight(double score) { return -1 / score; }
+inline bool is_likely_weight(double weight) { return weight < 0; }
+
+struct WeightedArcs {
   std::vector<Arc> arcs{};
-  std::vector<double> scores{};
+  std::vector<double> weights{};
 };
 
 /// For each node of an undirected graph, the few unlinked nodes with the highest resource
@@ -24,11 +29,11 @@ struct ScoredPairs {
 ///
 /// A graph in which few edges have a common neighbour, such as a tree, a grid or one of two kinds
 /// of node, gets none.
-inline ScoredPairs likely_pairs(const Adjacency& graph) {
+inline WeightedArcs likely_pairs(const Adjacency& graph) {
   constexpr Index greatest_degree = 256;
   constexpr double least_score = 0.1;
   constexpr double least_share_in_triangles = 0.1;
-  ScoredPairs pairs;
+  WeightedArcs pairs;
   Index in_triangles = 0;
   std::vector<double> scores(graph.nodes());
   std::vector<Node> reached;
@@ -50,11 +55,11 @@ inline ScoredPairs likely_pairs(const Adjacency& graph) {
     reached.clear();
     for (const auto& [v, score] : std::move(best).ranked()) {
       pairs.arcs.push_back({u, static_cast<Node>(v)});
-      pairs.scores.push_back(score);
+      pairs.weights.push_back(likely_weight(score));
     }
   }
   const double needed = least_share_in_triangles * static_cast<double>(graph.arcs());
-  return static_cast<double>(in_triangles) >= needed ? pairs : ScoredPairs();
+  return static_cast<double>(in_triangles) >= needed ? pairs : WeightedArcs();
 }
 
 }  // namespace semspace::detail

@@ -12,6 +12,7 @@
 
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
+#include <semspace/kernels/aligned_buffer.hpp>
 #include <semspace/kernels/all_pairs.hpp>
 #include <semspace/poincare/detail/sample.hpp>
 #include <semspace/poincare/detail/training_graph.hpp>

@@ -7,6 +7,7 @@
 
 #include <semspace/core/types.hpp>
 #include <semspace/hierarchy/adjacency.hpp>
+#include <semspace/kernels/aligned_buffer.hpp>
 #include <semspace/kernels/ball_distances.hpp>
 
 namespace semspace::detail {
@@ -31,7 +32,7 @@ struct TrainingPoints {
   }
 
   PaddedRows rows;
-  std::vector<double> gaps;
+  AlignedBuffer<double> gaps;
   std::vector<double> greatest_gaps;  ///< How far towards the origin each point may go.
 };
 

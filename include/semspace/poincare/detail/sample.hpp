@@ -8,6 +8,7 @@
 #include <semspace/hierarchy/adjacency.hpp>
 #include <semspace/kernels/all_pairs.hpp>
 #include <semspace/kernels/ball_distances.hpp>
+#include <semspace/poincare/detail/likely_pairs.hpp>
 #include <semspace/poincare/detail/points.hpp>
 
 namespace semspace::detail {
@@ -35,8 +36,12 @@ struct Sample {
     for (Index i = 0; i < size; ++i) cosh[i] = 1 + squared[i] / (half_gap * points.gaps[others[i]]);
   }
 
-  /// A likely pair, which has a negative weight, counts for less than one that was given.
-  [[nodiscard]] double importance(Index positive) const { return weights[positive] < 0 ? 0.1 : 1; }
+  [[nodiscard]] bool is_likely(Index positive) const {
+    return !weights.empty() && is_likely_weight(weights[positive]);
+  }
+
+  /// A likely pair counts for less than one that was given.
+  [[nodiscard]] double importance(Index positive) const { return is_likely(positive) ? 0.1 : 1; }
 
   Node node = 0;
   Index positives = 0;

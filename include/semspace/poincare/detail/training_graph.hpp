@@ -21,10 +21,9 @@ class TrainingGraph {
  public:
   static constexpr Node no_parent = -1;
 
-  /// `pair_weights` has one for each pair, or is empty. `likely` pairs are added with negative
-  /// weights, which put them after all others, in the order of their scores.
+  /// `pair_weights` has one for each pair, or is empty. The `likely` pairs are added.
   explicit TrainingGraph(const Adjacency& pairs, std::span<const double> pair_weights = {},
-                         const ScoredPairs& likely = {}) {
+                         const WeightedArcs& likely = {}) {
     const Levels levels = find_levels(pairs);
     height = levels.depth.empty() ? 0 : std::ranges::max(levels.depth);
     auto edges = guess_parents(pairs, levels.depth);
@@ -46,7 +45,7 @@ class TrainingGraph {
       weights[related.position(position[from], position[to])] = weight;
     });
     for (Index i = 0; const auto [from, to] : likely.arcs) {
-      weights[related.position(position[from], position[to])] = -1 / likely.scores[i++];
+      weights[related.position(position[from], position[to])] = likely.weights[i++];
     }
   }
 
