@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <semspace/text/simple_tokenizer.hpp>
 #include <cstdlib>
 #include <map>
 #include <string>
@@ -19,7 +21,7 @@ TEST_CASE("A text's vector follows the formula of SIF") {
       GENERATE(1e-310, 1.0, 1e300) *
       Eigen::Matrix<double, 4, 3>{{2, 0, 0}, {0, 3, 4}, {0, 0, 1}, {0, 0, 0}};
   const ss::TextEncoder encoder(ss::Embedding<std::string, double>(labels, values),
-                                ss::Vocabulary({"cat", "the"}, {1, 99}, 1000));
+                                ss::Vocabulary({"cat", "the"}, {1, 99}, 1000), ss::SimpleTokenizer{});
   const Eigen::Vector3d the = 0.01 * Eigen::Vector3d(1, 0, 0);
   const Eigen::Vector3d cat = 0.5 * Eigen::Vector3d(0, 0.6, 0.8);
   const Eigen::Vector3d common = (99 * the + cat).normalized();
@@ -27,6 +29,7 @@ TEST_CASE("A text's vector follows the formula of SIF") {
   CHECK(encoder.vector("The cat, emu, CAT, void and yak")
             .isApprox((sum - sum.dot(common) * common).normalized(), 1e-9));
   CHECK(encoder.vector("void yak").isZero(0));
+  CHECK(encoder.unknown_words("void yak") == 1);
   CHECK(encoder.similarity("yak", "cat") == 0);
 }
 
@@ -35,12 +38,16 @@ TEST_CASE("Texts on one subject are near, though they share only function words"
   const auto words = ss::word_vectors(corpus);
   const std::map<std::string, std::string> texts{
       {"pets", "The puppy and the cat"}, {"weather", "The rain and the snow"}, {"none", ""}};
-  for (const auto& encoder : {ss::TextEncoder(words, corpus), ss::TextEncoder(words)}) {
+  for (const auto& encoder : {ss::TextEncoder(words, corpus), ss::TextEncoder(words, ss::SimpleTokenizer{})}) {
     const auto vectors = encoder.embed(texts, 2);
     CHECK(vectors.nearest(encoder.vector("the dog"), 1)[0].label == "pets");
     CHECK(vectors.nearest(encoder.vector("the wind"), 1)[0].label == "weather");
     CHECK(encoder.similarity("a cat", "A CAT!") == Approx(1));
   }
+  std::vector<std::string> sorted(words.labels().begin(), words.labels().end());
+  std::ranges::sort(sorted);
+  CHECK_THROWS_WITH(ss::TextEncoder(words.select(ss::LabelIndex<>(sorted)), ss::SimpleTokenizer{}),
+                    mentions("order of frequency"));
 }
 
 TEST_CASE("SIF agrees with people far better than the plain mean does", "[.data]") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semspace/core/error.hpp>
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -16,7 +17,6 @@
 #include <semspace/space/embedding.hpp>
 #include <semspace/text/corpus.hpp>
 #include <semspace/text/documents.hpp>
-#include <semspace/text/simple_tokenizer.hpp>
 #include <semspace/text/tokenizer.hpp>
 #include <semspace/text/vocabulary.hpp>
 
@@ -37,8 +37,8 @@ class TextEncoder {
       : TextEncoder(std::move(words), build_vocabulary(corpus, {.threads = threads}),
                     corpus.tokenizer()) {}
 
-  /// A word that `vocabulary` lacks has p = 0.
-  TextEncoder(Words words, const Vocabulary& vocabulary, AnyTokenizer tokenizer = SimpleTokenizer{})
+  /// `tokenizer` must spell words as `words` does. One that `vocabulary` lacks has p = 0.
+  TextEncoder(Words words, const Vocabulary& vocabulary, AnyTokenizer tokenizer)
       : words_(std::move(words)), tokenizer_(std::move(tokenizer)) {
     Eigen::VectorXd counts = Eigen::VectorXd::Zero(words_.size());
     for (Index row = 0; row < words_.size(); ++row) {
@@ -50,9 +50,15 @@ class TextEncoder {
   }
 
   /// For words in descending order of frequency, as from `word_vectors`, word2vec or GloVe: p is
-  /// estimated from the rank by Zipf's law.
-  explicit TextEncoder(Words words, AnyTokenizer tokenizer = SimpleTokenizer{})
+  /// estimated from the rank by Zipf's law. Throws `InvalidArgument` if they are in alphabetical
+  /// order instead, as Numberbatch's are.
+  TextEncoder(Words words, AnyTokenizer tokenizer)
       : words_(std::move(words)), tokenizer_(std::move(tokenizer)) {
+    constexpr Index telling = 100;
+    const std::string* const first = words_.labels().begin();
+    if (words_.size() >= telling && std::is_sorted(first, first + telling)) {
+      throw InvalidArgument("the words are not in order of frequency: pass a corpus or a vocabulary");
+    }
     Eigen::VectorXd shares(words_.size());
     for (double rank = 1; double& share : shares) share = 1 / (rank++ + 1.7);
     fit(shares / shares.sum());
@@ -71,6 +77,12 @@ class TextEncoder {
     const double noise = 1e-6 * sum.norm();
     sum -= sum.dot(common_) * common_;
     return (sum * (sum.norm() > noise ? 1 / sum.norm() : 0)).template cast<Scalar>();
+  }
+
+  /// How many tokens of `text` have no vector, and are skipped.
+  [[nodiscard]] Index unknown_words(std::string_view text) const {
+    return std::ranges::count_if(tokenize(text, tokenizer_),
+                                 [&](const std::string& token) { return !words_.contains(token); });
   }
 
   /// The cosine of two texts' vectors.
