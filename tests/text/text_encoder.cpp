@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <semspace/text/simple_tokenizer.hpp>
 #include <cstdlib>
 #include <map>
 #include <string>
@@ -10,6 +9,7 @@
 #include <semspace/core/line_reader.hpp>
 #include <semspace/io/wordnet.hpp>
 #include <semspace/text/read_corpus.hpp>
+#include <semspace/text/simple_tokenizer.hpp>
 #include <semspace/text/text_encoder.hpp>
 #include <semspace/text/word_vectors.hpp>
 
@@ -21,7 +21,8 @@ TEST_CASE("A text's vector follows the formula of SIF") {
       GENERATE(1e-310, 1.0, 1e300) *
       Eigen::Matrix<double, 4, 3>{{2, 0, 0}, {0, 3, 4}, {0, 0, 1}, {0, 0, 0}};
   const ss::TextEncoder encoder(ss::Embedding<std::string, double>(labels, values),
-                                ss::Vocabulary({"cat", "the"}, {1, 99}, 1000), ss::SimpleTokenizer{});
+                                ss::Vocabulary({"cat", "the"}, {1, 99}, 1000),
+                                ss::SimpleTokenizer{});
   const Eigen::Vector3d the = 0.01 * Eigen::Vector3d(1, 0, 0);
   const Eigen::Vector3d cat = 0.5 * Eigen::Vector3d(0, 0.6, 0.8);
   const Eigen::Vector3d common = (99 * the + cat).normalized();
@@ -38,7 +39,8 @@ TEST_CASE("Texts on one subject are near, though they share only function words"
   const auto words = ss::word_vectors(corpus);
   const std::map<std::string, std::string> texts{
       {"pets", "The puppy and the cat"}, {"weather", "The rain and the snow"}, {"none", ""}};
-  for (const auto& encoder : {ss::TextEncoder(words, corpus), ss::TextEncoder(words, ss::SimpleTokenizer{})}) {
+  for (const auto& encoder :
+       {ss::TextEncoder(words, corpus), ss::TextEncoder(words, ss::SimpleTokenizer{})}) {
     const auto vectors = encoder.embed(texts, 2);
     CHECK(vectors.nearest(encoder.vector("the dog"), 1)[0].label == "pets");
     CHECK(vectors.nearest(encoder.vector("the wind"), 1)[0].label == "weather");

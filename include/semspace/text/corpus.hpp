@@ -14,7 +14,6 @@
 
 #include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
-#include <semspace/kernels/white_space.hpp>
 #include <semspace/text/tokenizer.hpp>
 
 namespace semspace {

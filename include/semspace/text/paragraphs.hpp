@@ -13,7 +13,6 @@
 #include <semspace/core/detail/preview.hpp>
 #include <semspace/core/detail/strings.hpp>
 #include <semspace/core/detail/text_bytes.hpp>
-#include <semspace/kernels/white_space.hpp>
 #include <semspace/text/corpus.hpp>
 
 // Hard-wrapped text, whose line ends fall in the middle of sentences.

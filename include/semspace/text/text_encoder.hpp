@@ -1,6 +1,5 @@
 #pragma once
 
-#include <semspace/core/error.hpp>
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 
 #include <semspace/core/detail/checks.hpp>
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/error.hpp>
 #include <semspace/core/label_index.hpp>
 #include <semspace/core/types.hpp>
 #include <semspace/kernels/dot.hpp>
@@ -57,7 +57,8 @@ class TextEncoder {
     constexpr Index telling = 100;
     const std::string* const first = words_.labels().begin();
     if (words_.size() >= telling && std::is_sorted(first, first + telling)) {
-      throw InvalidArgument("the words are not in order of frequency: pass a corpus or a vocabulary");
+      throw InvalidArgument(
+          "the words are not in order of frequency: pass a corpus or a vocabulary");
     }
     Eigen::VectorXd shares(words_.size());
     for (double rank = 1; double& share : shares) share = 1 / (rank++ + 1.7);

@@ -9,9 +9,14 @@
 #include <vector>
 
 #include <semspace/core/detail/strings.hpp>
-#include <semspace/kernels/white_space.hpp>
 
 namespace semspace {
+namespace detail {
+
+/// Space, tab, line feed, vertical tab, form feed or carriage return, in any locale.
+constexpr bool is_white_space(char c) noexcept { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+}  // namespace detail
 
 /// Receives one token, which need not outlive the call. Empty tokens are ignored.
 using TokenSink = std::function<void(std::string_view)>;
@@ -29,10 +34,13 @@ concept Tokenizer =
 using AnyTokenizer = std::function<void(std::string_view, const TokenSink&)>;
 
 /// Splits on ASCII white space and changes nothing, so it suits any encoding and text that is
-/// already tokenized. For raw text, see `ProseTokenizer` in <semspace/text/prose.hpp>.
+/// already tokenized. For raw text, see `SimpleTokenizer` and `ProseTokenizer`.
 struct WhitespaceTokenizer {
   void operator()(std::string_view line, const TokenSink& emit) const {
-    detail::for_each_word(line, emit);
+    for (std::size_t begin = 0, end = 0; begin < line.size(); begin = ++end) {
+      while (end < line.size() && !detail::is_white_space(line[end])) ++end;
+      if (end > begin) emit(line.substr(begin, end - begin));
+    }
   }
 };
 
