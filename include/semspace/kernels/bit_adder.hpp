@@ -94,4 +94,20 @@ inline void add_planes(Word* out, Index planes, const Rows& base, const Term& te
   });
 }
 
+/// Writes the three planes of the sum of two rows of signs: +2 is 010, 0 is 000 and -2 is 110.
+/// It is the commonest sum, and needs no carries.
+inline void add_signs(Word* out, const Word* a, const Word* b, int dimensions) {
+  dispatch([=]<class Isa>(Isa) {
+    using L = Lanes<Isa::bytes>;
+    const Index stride = row_words(dimensions);
+    for (Index at = 0; at < stride; at += L::size) {
+      const L x = L::load(a + at);
+      const L y = L::load(b + at);
+      L{}.store(out + at);
+      (x ^ y ^ used_lanes<L>(dimensions, at)).store(out + stride + at);
+      (x & y).store(out + 2 * stride + at);
+    }
+  });
+}
+
 }  // namespace semspace::detail::bits

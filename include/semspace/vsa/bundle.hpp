@@ -170,6 +170,10 @@ Bundle operator+(const Bundle& a, const Vector& b) {
   return Bundle(detail::bits::sum_of(storage_of(a).rows(), detail::term_of(b)));
 }
 
+inline Bundle operator+(const Hypervector& a, const Hypervector& b) {
+  return Bundle(detail::bits::planes_of_sign_sum(storage_of(a).rows(), storage_of(b).rows()));
+}
+
 template <AnyHypervector Vector>
 Bundle operator-(const Bundle& a, const Vector& b) {
   return Bundle(detail::bits::sum_of(storage_of(a).rows(), detail::term_of(b, true)));

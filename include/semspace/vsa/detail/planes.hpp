@@ -108,6 +108,16 @@ inline RowBuffer planes_of_signs(Rows signs) {
   return planes;
 }
 
+/// The same for the sum of two.
+inline RowBuffer planes_of_sign_sum(Rows a, Rows b) {
+  require_same_dimensions(a.dimensions, b.dimensions);
+  RowBuffer planes(a.dimensions, 4);
+  add_signs(planes[0], a.words, b.words, a.dimensions);
+  planes.resize(3);
+  trim_planes(planes);
+  return planes;
+}
+
 inline RowBuffer planes_of_integers(std::span<const std::int64_t> values) {
   const int dimensions = checked_dimensions(std::ssize(values));
   RowBuffer planes(dimensions, planes_needed(values));
