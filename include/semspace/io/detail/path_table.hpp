@@ -95,7 +95,7 @@ inline bool has_several_columns(const RowReader& rows, const PathColumn& paths) 
                                 is_number(last[0]) || last.text.starts_with('"') ||
                                 last.text.ends_with('"');
   const bool is_prose =
-      !is_plainly_table && last.text.find(rows.separator() + ' ') < last.text.size();
+      !is_plainly_table && last.text.find(std::string(rows.separator()) + ' ') < last.text.size();
   return rows.separator() != " " && last.cells.size() > 1 && !is_prose &&
          std::ranges::all_of(rows.sample(), is_alike);
 }

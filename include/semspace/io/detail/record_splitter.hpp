@@ -1,12 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <deque>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <semspace/core/detail/strings.hpp>
@@ -35,9 +35,12 @@ constexpr bool starts_formula(std::string_view text) {
 /// Splits text into records and cells, as RFC 4180 does. Cells last until the next record.
 class RecordSplitter {
  public:
-  /// The separator " " stands for any run of blanks.
-  RecordSplitter(std::string separator, bool quotes)
-      : separator_(std::move(separator)), blanks_(separator_ == " "), quotes_(quotes) {}
+  /// The separator has one or two characters, and " " stands for any run of blanks.
+  RecordSplitter(std::string_view mark, bool quotes)
+      : marks_{mark.front(), mark.back()},
+        length_(mark.size()),
+        blanks_(mark == " "),
+        quotes_(quotes) {}
 
   /// Removes the first record from `text`. Returns false, and leaves it, if a quote is not closed.
   /// Stops one cell past the limit.
@@ -46,7 +49,7 @@ class RecordSplitter {
     if (!unquoted_.empty()) unquoted_.clear();
     line_breaks_ = 0;
     record_ = text.substr(0, text.find('\n'));
-    for (auto line = record_;; line.remove_prefix(separator_.size())) {
+    for (auto line = record_;; line.remove_prefix(length_)) {
       line = skip_padding(line);
       if (blanks_ && line.empty() && !cells_.empty()) return finish(text, line);
       if (!quotes_ || !line.starts_with('"')) {
@@ -58,7 +61,7 @@ class RecordSplitter {
     }
   }
 
-  [[nodiscard]] const std::string& separator() const { return separator_; }
+  [[nodiscard]] std::string_view separator() const { return {marks_.data(), length_}; }
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
   [[nodiscard]] std::string_view record() const { return record_; }
   [[nodiscard]] std::size_t line_breaks() const { return line_breaks_; }
@@ -73,7 +76,7 @@ class RecordSplitter {
   }
 
   [[nodiscard]] std::string_view skip_padding(std::string_view text) const {
-    while (!text.empty() && is_blank(text[0]) && (blanks_ || text[0] != separator_[0])) {
+    while (!text.empty() && is_blank(text[0]) && (blanks_ || text[0] != marks_[0])) {
       text.remove_prefix(1);
     }
     return text;
@@ -85,8 +88,7 @@ class RecordSplitter {
     if (blanks_) {
       while (size < line.size() && !is_blank(line[size])) ++size;
     } else {
-      size = std::min(separator_.size() == 1 ? line.find(separator_[0]) : line.find(separator_),
-                      line.size());
+      size = std::min(length_ == 1 ? line.find(marks_[0]) : line.find(separator()), line.size());
     }
     auto& cell = cells_.emplace_back(line.data(), size);
     if (size > 0 && !blanks_ && (may_pad(line[0]) || may_pad(line[size - 1]))) {
@@ -107,15 +109,15 @@ class RecordSplitter {
     after =
         after.substr(0, after.find('\n', closing < line.size() ? line.size() - closing - 1 : 0));
     if (!blanks_) after = skip_padding(after);
-    const bool ends_cell = closing != npos && (after.empty() || after.starts_with(separator_) ||
+    const bool ends_cell = closing != npos && (after.empty() || after.starts_with(separator()) ||
                                                (blanks_ && is_blank(after[0])));
     // Tabs are for tables that need no quotes, so there a quote must not swallow rows. Nor must
     // ditto marks, which stand alone at the ends of lines.
     const bool spans_lines = closing >= line.size();
-    const bool has_tabs = separator_[0] == '\t';
+    const bool has_tabs = marks_[0] == '\t';
     const bool is_stray =
         has_tabs ? inside.find('\t') != npos
-                 : line.size() == 1 && (closing == npos || inside.ends_with(separator_));
+                 : line.size() == 1 && (closing == npos || inside.ends_with(separator()));
     if (spans_lines && !ends_cell && !has_tabs && !is_stray) return false;
     if (!ends_cell || (spans_lines && is_stray)) {  // As in `"Jaws" sequel`, the quotes are text.
       add_plain(line);
@@ -133,7 +135,8 @@ class RecordSplitter {
     return cell;
   }
 
-  std::string separator_;
+  std::array<char, 2> marks_;
+  std::size_t length_;
   bool blanks_;
   bool quotes_;
   std::size_t line_breaks_ = 0;

@@ -44,8 +44,8 @@ class RowReader {
   }
 
   /// Takes the sample again, with another separator. Call it before `next`.
-  void split_at(std::string separator) {
-    splitter_ = RecordSplitter(std::move(separator), options.quotes);
+  void split_at(std::string_view separator) {
+    splitter_ = RecordSplitter(separator, options.quotes);
     sample_.clear();
     comments_.clear();
     widest_ = 0;
@@ -85,7 +85,7 @@ class RowReader {
   [[nodiscard]] bool spans_lines() const { return splitter_.line_breaks() > 0; }
   [[nodiscard]] std::size_t line_number() const { return line_; }
   [[nodiscard]] const std::string& name() const { return lines_.name(); }
-  [[nodiscard]] const std::string& separator() const { return splitter_.separator(); }
+  [[nodiscard]] std::string_view separator() const { return splitter_.separator(); }
   [[nodiscard]] std::size_t needed() const { return needed_; }
   [[nodiscard]] SampleRows sample() const { return sample_; }
   /// Those above the first row, one of which may be the header.
