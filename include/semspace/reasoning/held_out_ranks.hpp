@@ -15,14 +15,10 @@
 #include <semspace/matrix/detail/positions.hpp>
 #include <semspace/matrix/detail/write_rows.hpp>
 #include <semspace/matrix/sparse_matrix.hpp>
+#include <semspace/reasoning/options.hpp>
 #include <semspace/space/product_view.hpp>
 
 namespace semspace {
-
-struct HeldOutOptions {
-  int threads = 0;              ///< 0 uses every core.
-  ProgressCallback progress{};  ///< Counts rows. Stopping throws `Stopped`.
-};
 
 struct HeldOutRanks {
   double mean_reciprocal_rank = 0;
