@@ -4,8 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <iostream>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -14,6 +16,7 @@
 #include <semspace/matrix/print.hpp>
 #include <semspace/network/matrices.hpp>
 #include <semspace/reasoning/fit.hpp>
+#include <semspace/reasoning/link_predictor.hpp>
 
 #include "support/model_file.hpp"
 #include "support/network_file.hpp"
@@ -27,7 +30,8 @@ constexpr std::string_view questions_help = R"(Questions:
   known pig                     what the network says
   similar pig                   the nearest concepts
   predict pig                   likely facts that the network does not hold
-  why pig, IsA/ruminant         the known facts behind a prediction
+  fill ?, PartOf, car           likely answers that it does not hold; either end may be the ?
+  why pig, IsA, mammal          the known facts behind a score; or why pig, IsA/mammal
   category car, bus, -train     what they share, and what else is like them
   imagine IsA/bird, -IsA/hawk   the same for a new concept with these features
 A minus sign counts against. If a name holds a comma, separate the names with semicolons.
@@ -41,16 +45,20 @@ std::vector<std::string_view> split_list(std::string_view text) {
   return items;
 }
 
-class Oracle {
+// The link predictor answers questions about facts, and the SVD those about likeness. A saved file
+// that holds only an SVD answers both.
+class Answerer {
  public:
-  Oracle(ss::AnalogySpace<> space, int answers) : space_(std::move(space)), answers_(answers) {}
+  Answerer(ss::AnalogySpace<> space, std::optional<ss::LinkPredictor<>> links, int answers)
+      : space_(std::move(space)), links_(std::move(links)), answers_(answers) {}
 
   void answer(std::string_view question) const {
     const std::string verb = ss::detail::ascii_lowercase(ss::detail::take_word(question));
     const std::string_view rest = ss::detail::trim(question);
     if (verb == "known") return show_known(rest);
     if (verb == "similar") return show("Similar", space_.neighbours(rest));
-    if (verb == "predict") return show("Likely", space_.predict(rest));
+    if (verb == "predict") return predict(rest);
+    if (verb == "fill") return fill(split_list(rest));
     if (verb == "why") return explain(split_list(rest));
     if (verb == "category") return categorize(split_list(rest));
     if (verb == "imagine") return imagine(split_list(rest));
@@ -71,16 +79,44 @@ class Oracle {
     std::cout << facts;
   }
 
-  // Every known feature adds to a prediction or takes from it, and nothing else does.
+  void predict(std::string_view subject) const {
+    if (!links_) return show("Likely", space_.predict(subject));
+    const auto facts = links_->likely_facts(subject, answers_);
+    std::cout << "Likely:\n" << facts;
+  }
+
+  void fill(const std::vector<std::string_view>& items) const {
+    if (items.size() != 3 || (items[0] == "?") == (items[2] == "?")) {
+      throw ss::InvalidArgument("fill takes a source, a relation and a target, with ? for one end");
+    }
+    if (!links_) throw ss::InvalidArgument("this file holds no link predictor; fit a new one");
+    show("Likely", items[0] == "?" ? links_->sources(items[1], items[2])
+                                   : links_->targets(items[0], items[1]));
+  }
+
   void explain(const std::vector<std::string_view>& items) const {
-    if (items.size() != 2) throw ss::InvalidArgument("why takes a concept and a feature");
-    auto [prediction, baseline, reasons] = space_.explain(items[0], feature_named(items[1]));
-    std::ranges::stable_sort(reasons, {}, [](const auto& r) { return -std::abs(r.score); });
+    if (items.size() != 2 && items.size() != 3) {
+      throw ss::InvalidArgument("why takes a source, a relation and a target, or a concept and a feature");
+    }
+    const ss::Feature feature = items.size() == 2
+                                    ? feature_named(items[1])
+                                    : ss::Feature::right(std::string(items[1]), std::string(items[2]));
+    if (!links_) return show_reasons(space_.explain(items[0], feature));
+    show_reasons(feature.side == ss::Side::right
+                     ? links_->explain(items[0], feature.relation, feature.other)
+                     : links_->explain(feature.other, feature.relation, items[0]));
+  }
+
+  template <class Label>
+  void show_reasons(ss::Explanation<Label> explanation) const {
+    auto& [prediction, baseline, reasons] = explanation;
+    std::ranges::sort(reasons, {}, [](const auto& r) { return std::pair(-std::abs(r.score), r.label); });
     reasons.resize(std::min<std::size_t>(reasons.size(), answers_));
-    double rest = prediction;
+    double rest = prediction - baseline;
     for (const auto& reason : reasons) rest -= reason.score;
     std::cout << "The score is " << prediction << ", from:\n" << reasons;
     if (std::abs(rest) > 1e-6) std::cout << "and " << rest << " from the other facts\n";
+    if (baseline != 0) std::cout << "on a baseline of " << baseline << '\n';
   }
 
   // A category times a view is the weighted sum of its members' rows.
@@ -115,16 +151,37 @@ class Oracle {
   }
 
   /// Features are typed as they are printed, such as IsA/bird or wing\PartOf.
-  [[nodiscard]] const ss::Feature& feature_named(std::string_view text) const {
+  [[nodiscard]] ss::Feature feature_named(std::string_view text) const {
     for (const ss::Feature& feature : space_.known().col_labels()) {
       if (ss::label_text(feature) == text) return feature;
+    }
+    if (!links_) throw ss::UnknownLabel(text);
+    for (const std::string& relation : links_->network().relations()) {  // one that nothing has yet
+      if (text.starts_with(relation + '/')) {
+        return ss::Feature::right(relation, std::string(text.substr(relation.size() + 1)));
+      }
+      if (text.ends_with('\\' + relation)) {
+        return ss::Feature::left(relation, std::string(text.substr(0, text.size() - relation.size() - 1)));
+      }
     }
     throw ss::UnknownLabel(text);
   }
 
   ss::AnalogySpace<> space_;
+  std::optional<ss::LinkPredictor<>> links_;
   int answers_;
 };
+
+template <class Fit>
+Answerer load_or_fit(const example::ModelFile& file, const Fit& fit, int answers) {
+  try {
+    auto [space, links] = file.load_or_fit(fit);
+    return {std::move(space), links, answers};
+  } catch (const ss::FileError& error) {
+    if (std::string_view(error.what()).find("holds \"AnalogySpace") == std::string_view::npos) throw;
+    return {file.load_or_fit([&] { return std::get<0>(fit()); }), std::nullopt, answers};
+  }
+}
 
 }  // namespace
 
@@ -136,7 +193,7 @@ int main(int argc, char** argv) {
   ss::Recipe recipe;
   int answers = 8;
   std::vector<std::string> questions;
-  program.training_option("-k,--axes", &recipe.axes, "How many axes to keep");
+  program.training_option("-k,--axes", &recipe.axes, "How many axes to keep for likeness");
   program.training_option("--weight-power", &recipe.weight_power,
                           "Raise each weight to this power");
   program.training_option("--axis-power", &recipe.axis_power,
@@ -146,18 +203,19 @@ int main(int argc, char** argv) {
 
   return program.run(argc, argv, [&] {
     const auto fit = [&] {
-      const auto known =
-          ss::concept_feature_matrix(network_file.read(), {.cutoff = network_file.cutoff()});
+      const ss::Network network = network_file.read();
+      const auto known = ss::concept_feature_matrix(network, {.cutoff = network_file.cutoff()});
       network_file.require_concepts(known.rows());
-      return ss::analogy_space(known, recipe, {.progress = example::progress_bar()});
+      return std::tuple{ss::analogy_space(known, recipe, {.progress = example::progress_bar()}),
+                        ss::link_predictor(network, {.progress = example::progress_bar()})};
     };
-    const Oracle oracle(model_file.load_or_fit(fit), answers);
+    const Answerer answerer = load_or_fit(model_file, fit, answers);
     for (const std::string& question : questions) {
       std::cout << "\n> " << question << '\n';
-      oracle.answer(question);
+      answerer.answer(question);
     }
     if (questions.empty()) {
-      example::prompt(questions_help, [&](std::string_view line) { oracle.answer(line); });
+      example::prompt(questions_help, [&](std::string_view line) { answerer.answer(line); });
     }
   });
 }

@@ -11,7 +11,7 @@ show() {
   "$programs/$program" "$@"
 }
 
-show "Common sense from a semantic network" common_sense --pictures "$pictures"
+show "Hidden facts found again, and common sense by SVD" common_sense --pictures "$pictures"
 show "Word vectors from WordNet's glosses" words --wordnet "$wordnet" --pictures "$pictures"
 show "Hypervectors" hypervectors
 show "The mammals in the Poincaré ball" hierarchy --pictures "$pictures"
