@@ -96,11 +96,12 @@ class Answerer {
 
   void explain(const std::vector<std::string_view>& items) const {
     if (items.size() != 2 && items.size() != 3) {
-      throw ss::InvalidArgument("why takes a source, a relation and a target, or a concept and a feature");
+      throw ss::InvalidArgument(
+          "why takes a source, a relation and a target, or a concept and a feature");
     }
-    const ss::Feature feature = items.size() == 2
-                                    ? feature_named(items[1])
-                                    : ss::Feature::right(std::string(items[1]), std::string(items[2]));
+    const ss::Feature feature =
+        items.size() == 2 ? feature_named(items[1])
+                          : ss::Feature::right(std::string(items[1]), std::string(items[2]));
     if (!links_) return show_reasons(space_.explain(items[0], feature));
     show_reasons(feature.side == ss::Side::right
                      ? links_->explain(items[0], feature.relation, feature.other)
@@ -110,7 +111,8 @@ class Answerer {
   template <class Label>
   void show_reasons(ss::Explanation<Label> explanation) const {
     auto& [prediction, baseline, reasons] = explanation;
-    std::ranges::sort(reasons, {}, [](const auto& r) { return std::pair(-std::abs(r.score), r.label); });
+    std::ranges::sort(reasons, {},
+                      [](const auto& r) { return std::pair(-std::abs(r.score), r.label); });
     reasons.resize(std::min<std::size_t>(reasons.size(), answers_));
     double rest = prediction - baseline;
     for (const auto& reason : reasons) rest -= reason.score;
@@ -161,7 +163,8 @@ class Answerer {
         return ss::Feature::right(relation, std::string(text.substr(relation.size() + 1)));
       }
       if (text.ends_with('\\' + relation)) {
-        return ss::Feature::left(relation, std::string(text.substr(0, text.size() - relation.size() - 1)));
+        return ss::Feature::left(relation,
+                                 std::string(text.substr(0, text.size() - relation.size() - 1)));
       }
     }
     throw ss::UnknownLabel(text);
@@ -178,7 +181,8 @@ Answerer load_or_fit(const example::ModelFile& file, const Fit& fit, int answers
     auto [space, links] = file.load_or_fit(fit);
     return {std::move(space), links, answers};
   } catch (const ss::FileError& error) {
-    if (std::string_view(error.what()).find("holds \"AnalogySpace") == std::string_view::npos) throw;
+    if (std::string_view(error.what()).find("holds \"AnalogySpace") == std::string_view::npos)
+      throw;
     return {file.load_or_fit([&] { return std::get<0>(fit()); }), std::nullopt, answers};
   }
 }

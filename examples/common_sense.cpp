@@ -42,10 +42,11 @@ bool show_if_found(const ss::LinkPredictor<>& model, const ss::Assertion& fact, 
     return false;
   }
   const bool forward = given == ss::Side::left;
-  const auto best = (forward ? model.targets(source, relation) : model.sources(relation, target)).top(1);
+  const auto best =
+      (forward ? model.targets(source, relation) : model.sources(relation, target)).top(1);
   if (best.empty() || best[0].label != (forward ? target : source)) return false;
-  std::cout << "\n(" << (forward ? source : "?") << ", " << relation << ", " << (forward ? "?" : target)
-            << ")  " << best[0].label << '\n';
+  std::cout << "\n(" << (forward ? source : "?") << ", " << relation << ", "
+            << (forward ? "?" : target) << ")  " << best[0].label << '\n';
   auto reasons = model.explain(source, relation, target).reasons;
   if (reasons.size() > 3) reasons.resize(3);
   for (const auto& reason : reasons) std::cout << "  " << reason.label << '\n';
@@ -62,7 +63,8 @@ void find_hidden_facts(const ss::Network& network, double share, const ss::Ranki
   }
   const auto model = ss::link_predictor(rest, {.progress = example::progress_bar()});
   const auto ranks = ss::evaluate_links(model, hidden);
-  std::cout << '\n' << hidden.edge_count() << " facts were hidden, and each was asked for from both ends.\n"
+  std::cout << '\n'
+            << hidden.edge_count() << " facts were hidden, and each was asked for from both ends.\n"
             << "The hidden answer came first " << std::round(100 * ranks.hits(1))
             << "% of the time, and among the first ten " << std::round(100 * ranks.hits(10))
             << "%.\nSome that came first, with the strongest reasons:\n";
@@ -90,7 +92,8 @@ void show_axes(const Factors& f) {
 // concepts. The product is never formed: a view works out just the cells that are asked for.
 void predict(const Factors& f, const Facts& a, const std::string& subject) {
   const auto guesses = ss::new_predictions(ss::reconstruct(f), a, subject);
-  std::cout << "\nNot stated of " << subject << ", but true of concepts like it:\n" << guesses.top(5);
+  std::cout << "\nNot stated of " << subject << ", but true of concepts like it:\n"
+            << guesses.top(5);
   std::cout << "\nUnlikely:\n" << guesses.bottom(3);
 }
 
@@ -118,7 +121,8 @@ bool is_untouched(const Factors& f, const std::string& subject) {
 std::string map_of_concepts(const Factors& f, const std::string& subject) {
   const auto cosines = ss::cosine_similarity(f);
   ss::LabelIndex<> near{subject};
-  for (const auto& other : cosines.row(subject).top(150, {.min_score = 1e-6})) near.add(other.label);
+  for (const auto& other : cosines.row(subject).top(150, {.min_score = 1e-6}))
+    near.add(other.label);
   ss::DenseValues<double> directions(near.size(), f.s.size());
   for (ss::Index i = 0; i < near.size(); ++i) {
     directions.row(i) = f.u.row(near[i]).values().cwiseProduct(f.s).normalized();
@@ -131,14 +135,19 @@ std::string map_of_concepts(const Factors& f, const std::string& subject) {
     return (map.row(a).values() - map.row(b).values()).norm();
   };
   const auto leader_of = [&](const std::string& name) {
-    return std::ranges::min_element(leaders, {}, [&](const auto& one) { return distance(name, one); });
+    return std::ranges::min_element(leaders, {},
+                                    [&](const auto& one) { return distance(name, one); });
   };
   while (leaders.size() < colors.size()) {
-    leaders.push_back(std::ranges::max(near, {}, [&](const auto& name) { return distance(name, *leader_of(name)); }));
+    leaders.push_back(std::ranges::max(
+        near, {}, [&](const auto& name) { return distance(name, *leader_of(name)); }));
   }
-  const auto color = [&](const std::string& name) { return colors[leader_of(name) - leaders.begin()]; };
-  return ss::plot_scatter(map, 0, map.cols() > 1 ? 1 : 0,
-                          {.title = "The concepts most like " + subject, .color = color, .focus = subject});
+  const auto color = [&](const std::string& name) {
+    return colors[leader_of(name) - leaders.begin()];
+  };
+  return ss::plot_scatter(
+      map, 0, map.cols() > 1 ? 1 : 0,
+      {.title = "The concepts most like " + subject, .color = color, .focus = subject});
 }
 
 void draw(const Factors& f, const std::string& subject, const std::filesystem::path& folder) {
@@ -160,7 +169,8 @@ int main(int argc, char** argv) {
   std::string pictures;
   program.training_option("-k,--axes", &axes, "How many axes to keep");
   program.training_option("--hide", &hide, "The share of the facts to hide and find again, or 0");
-  program.option("--concept", &subject, "What to ask about; by default sheep, or a central concept");
+  program.option("--concept", &subject,
+                 "What to ask about; by default sheep, or a central concept");
   program.option("--pictures", &pictures, "Draw the values and a map of concepts into this folder");
 
   return program.run(argc, argv, [&] {
@@ -177,7 +187,8 @@ int main(int argc, char** argv) {
       subject = f.u.row_labels().contains("sheep") ? "sheep" : f.u.col(0).top(1).front().label;
     }
     const Factors normalized =
-        a.rows() == 0 ? f : ss::svd(ss::normalize_all(a), axes, {.progress = example::progress_bar()});
+        a.rows() == 0 ? f
+                      : ss::svd(ss::normalize_all(a), axes, {.progress = example::progress_bar()});
     if (a.rows() > 0) {
       const auto by_likeness = ss::cosine_similarity(f).row(subject).top(a.rows());
       if (hide != 0) find_hidden_facts(network, hide, by_likeness);
@@ -185,9 +196,10 @@ int main(int argc, char** argv) {
     }
     show_axes(f);
     if (is_untouched(f, subject)) {
-      std::cout << "\nNo axis touches " << subject << ": no chain of shared features links it to "
-                << "the concepts that the " << f.s.size() << " axes describe.\nSo its cosine with "
-                << "every concept is 0, and nothing is predicted of it. More axes (-k) may reach it.\n";
+      std::cout
+          << "\nNo axis touches " << subject << ": no chain of shared features links it to "
+          << "the concepts that the " << f.s.size() << " axes describe.\nSo its cosine with "
+          << "every concept is 0, and nothing is predicted of it. More axes (-k) may reach it.\n";
     } else {
       predict(f, a, subject);
       compare(f, subject);

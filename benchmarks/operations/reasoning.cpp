@@ -9,6 +9,8 @@
 #include <semspace/reasoning/fit.hpp>
 #include <semspace/reasoning/held_out_ranks.hpp>
 #include <semspace/reasoning/hold_out.hpp>
+#include <semspace/reasoning/link_predictor.hpp>
+#include <semspace/reasoning/recommender.hpp>
 
 #include "../support/inputs.hpp"
 #include "../support/operations.hpp"
@@ -23,6 +25,21 @@ ss::Network network_for(const Timer& timer) { return bench::network(timer.pick(2
 void splitting(const Timer& timer) {
   const ss::Network network = network_for(timer);
   timer.time("`hold_out` of a network", [&] { return hold_out(network); });
+}
+
+/// On 2,000 or 20,000 edges, and on the same as users by items. benchmarks/predictions.cpp times
+/// the fits.
+void predictors(const Timer& timer) {
+  const ss::Network network = bench::network(timer.pick(2'000, 20'000));
+  const auto links = link_predictor(network);
+  const ss::Assertion fact = network.named(network.edges()[7]);
+  timer.time("Ten from `targets`",
+             [&] { return links.targets(fact.source, fact.relation).top(10); });
+  timer.time("Ten `likely_facts`", [&] { return links.likely_facts(fact.source); });
+  timer.time("`explain` of a link",
+             [&] { return links.explain(fact.source, fact.relation, fact.target); });
+  const auto items = recommender(association_matrix(network));
+  timer.time("Ten from `recommend`", [&] { return items.recommend(fact.source); });
 }
 
 template <class Space>
@@ -68,6 +85,7 @@ void models(const Timer& timer) {
 int main(int argc, char** argv) {
   const bench::Sweep sweep(argc, argv);
   sweep.run(splitting);
+  sweep.run(predictors);
   sweep.run(models<float>, models<double>);
   return 0;
 }

@@ -101,7 +101,12 @@
 #include <semspace/reasoning/fit.hpp>
 #include <semspace/reasoning/held_out_ranks.hpp>
 #include <semspace/reasoning/hold_out.hpp>
+#include <semspace/reasoning/link_predictor.hpp>
+#include <semspace/reasoning/link_ranks.hpp>
 #include <semspace/reasoning/new_concept.hpp>
+#include <semspace/reasoning/options.hpp>
+#include <semspace/reasoning/recommender.hpp>
+#include <semspace/reasoning/recommender_scores.hpp>
 #include <semspace/reasoning/views.hpp>
 #include <semspace/space/embedding.hpp>
 #include <semspace/space/lazy_vector.hpp>

@@ -59,7 +59,8 @@ double sum_of_parts(const ss::Explanation<Label>& why) {
 
 }  // namespace
 
-TEST_CASE("Reverse edges and paths of two and three edges find missing facts, and are the reasons") {
+TEST_CASE(
+    "Reverse edges and paths of two and three edges find missing facts, and are the reasons") {
   const auto model = ss::link_predictor(families());
   const auto check = [&](const char* source, const char* relation, const char* target,
                          const char* reason) {
@@ -80,12 +81,15 @@ TEST_CASE("Reverse edges and paths of two and three edges find missing facts, an
 
 TEST_CASE("Shared features find missing facts, exactly and by SVD") {
   const auto model = ss::link_predictor(animals(), {.max_exact = GENERATE(100, 0), .axes = 12});
-  CHECK_THAT(labels_of(model.targets("bird0", "HasA").top(2)),
-             Catch::Matchers::UnorderedEquals(std::vector<std::string>{"bird part0", "bird part5"}));
+  CHECK_THAT(
+      labels_of(model.targets("bird0", "HasA").top(2)),
+      Catch::Matchers::UnorderedEquals(std::vector<std::string>{"bird part0", "bird part5"}));
   CHECK_THAT(model.sources("HasA", "fish part0").top(1).at(0).label, mentions("fish"));
-  CHECK(model.targets_each({{"fish3", "HasA"}, {"bird0", "HasA"}}) ==
-        std::vector{model.targets("fish3", "HasA").top(10), model.targets("bird0", "HasA").top(10)});
-  CHECK(model.sources_each({{"HasA", "fish part0"}}, 2).at(0) == model.sources("HasA", "fish part0").top(2));
+  CHECK(
+      model.targets_each({{"fish3", "HasA"}, {"bird0", "HasA"}}) ==
+      std::vector{model.targets("fish3", "HasA").top(10), model.targets("bird0", "HasA").top(10)});
+  CHECK(model.sources_each({{"HasA", "fish part0"}}, 2).at(0) ==
+        model.sources("HasA", "fish part0").top(2));
   CHECK(model.targets("bird1", "HasA").top(1000).size() == 80 - 9);  // nor what is stated false
 }
 
@@ -104,7 +108,9 @@ TEST_CASE("A triple has one score, and its reasons add up to it") {
     CHECK(why.prediction == score);
     CHECK(sum_of_parts(why) == Approx(score));
     // The baseline is a part for each end, so nothing about the pair is hidden in it.
-    const auto baseline = [&](auto a, auto b) { return model.explain(a, fact.relation, b).baseline; };
+    const auto baseline = [&](auto a, auto b) {
+      return model.explain(a, fact.relation, b).baseline;
+    };
     if (std::set<std::string_view>{source, target, "0", "1"}.size() < 4) continue;
     CHECK(why.baseline + baseline("0", "1") ==
           Approx(baseline(source, "1") + baseline("0", target)).margin(2e-3));
@@ -114,7 +120,8 @@ TEST_CASE("A triple has one score, and its reasons add up to it") {
 TEST_CASE("A stronger fact counts for more, and a negative one counts against") {
   const auto score_given = [](double weight) {
     ss::Network network = animals();
-    for (int i = 1; i < 20; ++i) network.add("bird" + std::to_string(i), "CapableOf", "fly", weight);
+    for (int i = 1; i < 20; ++i)
+      network.add("bird" + std::to_string(i), "CapableOf", "fly", weight);
     for (int i = 1; i < 20; ++i) network.add("fish" + std::to_string(i), "CapableOf", "swim");
     const auto model = ss::link_predictor(network);
     CHECK(model.explain("bird1", "CapableOf", "fly").reasons.size() > 1);
@@ -156,8 +163,10 @@ TEST_CASE("Filtered ranks are what counting gives") {
     double forward = 1;
     double backward = 1;
     for (const std::string& other : train.concepts()) {
-      if (!known.contains({source, relation, other})) forward += above(targets(other), targets(target));
-      if (!known.contains({other, relation, target})) backward += above(sources(other), sources(source));
+      if (!known.contains({source, relation, other}))
+        forward += above(targets(other), targets(target));
+      if (!known.contains({other, relation, target}))
+        backward += above(sources(other), sources(source));
     }
     expected.insert(expected.end(), {forward, backward});
   }
@@ -191,7 +200,8 @@ TEST_CASE("Odd networks give finite scores") {
   for (const double weight : {1.0, 0.0, -1.0, 1e308, 1e-320}) {
     ss::Network network;
     network.add("a", "R", "a", weight);
-    CHECK(std::isfinite(ss::link_predictor(network, {.max_exact = max_exact}).score("a", "R", "a")));
+    CHECK(
+        std::isfinite(ss::link_predictor(network, {.max_exact = max_exact}).score("a", "R", "a")));
     for (int repeat = 0; repeat < 2; ++repeat) network.add("a", "R", "b", weight);
     network.add("c", "S", "b");
     const auto model = ss::link_predictor(network, {.max_exact = max_exact});

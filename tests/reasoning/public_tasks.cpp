@@ -11,11 +11,13 @@
 #include "support/test.hpp"
 
 TEST_CASE("Missing facts are found as well as trained embeddings find them", "[.data]") {
-  const auto [name, least] = GENERATE(table<std::string, double>({{"umls", 0.97}, {"codex-s", 0.47}}));
+  const auto [name, least] =
+      GENERATE(table<std::string, double>({{"umls", 0.97}, {"codex-s", 0.47}}));
   const std::string folder = "knowledge-graphs/" + name;
   const auto part = [&](const char* file) { return ss::read_network(public_data(folder + file)); };
   const auto model = ss::link_predictor(part("/train.txt"));
-  CHECK(ss::evaluate_links(model, part("/test.txt"), part("/valid.txt")).mean_reciprocal_rank > least);
+  CHECK(ss::evaluate_links(model, part("/test.txt"), part("/valid.txt")).mean_reciprocal_rank >
+        least);
 }
 
 TEST_CASE("MovieLens is ranked and rated well", "[.data]") {

@@ -72,8 +72,10 @@ TEST_CASE("A recommender learns tastes, for old users and new ones") {
   CHECK(model.recommend_each({3, -1}) == std::vector{model.recommend(3), model.recommend(-1)});
   CHECK(model.recommend_for({1, 3, 12345}, 1).at(0).label % 2 == 1);
   CHECK(model.recommend_for({{1, -1}, {3, -1}}, 1).at(0).label % 2 == 0);
-  for (const int film : labels_of(model.similar_items(7, 5))) CHECK((film % 2 == 1 && film < 40 && film != 7));
-  CHECK(model.similar_items_each({7, 8}) == std::vector{model.recommend_for({7}), model.similar_items(8)});
+  for (const int film : labels_of(model.similar_items(7, 5)))
+    CHECK((film % 2 == 1 && film < 40 && film != 7));
+  CHECK(model.similar_items_each({7, 8}) ==
+        std::vector{model.recommend_for({7}), model.similar_items(8)});
   CHECK(model.predict_for({{1, 5}, {2, 1}, {3, 5}, {4, 1}}, 5) >
         1 + model.predict_for({{1, 1}, {2, 5}, {3, 1}, {4, 5}}, 5));
   const auto is_late = [](int film) { return film > 30; };
@@ -116,16 +118,19 @@ TEST_CASE("nDCG, recall and RMSE follow their formulas") {
   CHECK(scores.recall == 0.5);
   CHECK(scores.ndcg == Approx(1 / std::log2(3) / (1 + 1 / std::log2(3))));
   CHECK(scores.rmse == Approx(std::sqrt(5.0 / 3)));
-  CHECK_THROWS_WITH(ss::evaluate_recommender(model, test, {.min_rating = 4}), mentions("min_rating"));
+  CHECK_THROWS_WITH(ss::evaluate_recommender(model, test, {.min_rating = 4}),
+                    mentions("min_rating"));
 }
 
 TEST_CASE("A recommender takes one rating, and refuses none or a NaN") {
   const auto one = [](double value) {
-    return ss::SparseMatrix<int>({7}, {8}, ss::SparseValues<double>(Eigen::MatrixXd::Ones(1, 1).sparseView() * value));
+    return ss::SparseMatrix<int>(
+        {7}, {8}, ss::SparseValues<double>(Eigen::MatrixXd::Ones(1, 1).sparseView() * value));
   };
   CHECK(ss::recommender(one(3)).predict(7, 8) == 3);
   CHECK(ss::recommender(one(-3), {.max_exact = 0}).recommend(7).empty());
-  CHECK_THROWS_WITH(ss::recommender(one(std::numeric_limits<double>::quiet_NaN())), mentions("(7, 8)"));
+  CHECK_THROWS_WITH(ss::recommender(one(std::numeric_limits<double>::quiet_NaN())),
+                    mentions("(7, 8)"));
   CHECK_THROWS_AS(ss::recommender(ss::SparseMatrix<int>()), ss::InvalidArgument);
   const auto stop = [](const ss::Progress&) { return false; };
   CHECK_THROWS_AS(ss::recommender(film_ratings(30, 12), {.progress = stop}), ss::Stopped);

@@ -75,6 +75,7 @@ TEST_CASE("The softmax has the right derivatives, and its fit is a minimum withi
   for (int i = 0; i < ss::detail::weight_count; ++i) {
     const bool bounded = ss::detail::curve_priors[i / ss::detail::knots_per_signal].increasing;
     if (bounded) CHECK(fitted[i] >= 0);
-    CHECK((bounded && fitted[i] == 0 ? std::min(gradient[i], 0.0) : gradient[i]) == Approx(0).margin(0.1));
+    CHECK((bounded && fitted[i] == 0 ? std::min(gradient[i], 0.0) : gradient[i]) ==
+          Approx(0).margin(0.1));
   }
 }

@@ -13,6 +13,7 @@ TEST_CASE("A concept that no axis touches is zero in every answer") {
   CHECK(ss::spreading_activation(f).row("Africa").to_dense().values().isZero(0));
   CHECK(space.neighbours("Africa").top(1).at(0).score == 0);
   CHECK(space.predict("Africa").top(1).at(0).score == 0);
-  CHECK(space.explain("Africa", has("bird part0")).reasons == ss::Ranking<ss::Feature>{{in_orient, 0}});
+  CHECK(space.explain("Africa", has("bird part0")).reasons ==
+        ss::Ranking<ss::Feature>{{in_orient, 0}});
   CHECK(space.new_concept({in_orient}).coordinates.isZero(0));
 }

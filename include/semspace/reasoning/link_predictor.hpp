@@ -55,28 +55,29 @@ class LinkPredictor {
   [[nodiscard]] const Network& network() const noexcept { return model_->network; }
 
   /// The score of (source, relation, ?) for every concept. `top` passes over what is stated.
-  [[nodiscard]] LazyVector<> targets(std::string_view source,
-                                                        std::string_view relation) const {
+  [[nodiscard]] LazyVector<> targets(std::string_view source, std::string_view relation) const {
     return answers({role_of(relation), node_of(source)});
   }
 
   /// The same for (?, relation, target).
-  [[nodiscard]] LazyVector<> sources(std::string_view relation,
-                                                        std::string_view target) const {
+  [[nodiscard]] LazyVector<> sources(std::string_view relation, std::string_view target) const {
     return answers({detail::inverse_role(role_of(relation)), node_of(target)});
   }
 
   /// `targets(source, relation).top(n, options)` for each pair, as a batch, which is faster.
-  [[nodiscard]] std::vector<Ranking<>> targets_each(const std::vector<NamePair>& pairs, Index n = 10,
+  [[nodiscard]] std::vector<Ranking<>> targets_each(const std::vector<NamePair>& pairs,
+                                                    Index n = 10,
                                                     const SearchOptions<>& options = {}) const {
     std::vector<detail::LinkQuery> queries;
     queries.reserve(pairs.size());
-    for (const auto& [source, relation] : pairs) queries.push_back({role_of(relation), node_of(source)});
+    for (const auto& [source, relation] : pairs)
+      queries.push_back({role_of(relation), node_of(source)});
     return top_each(queries, n, options);
   }
 
   /// The same for `sources(relation, target)`.
-  [[nodiscard]] std::vector<Ranking<>> sources_each(const std::vector<NamePair>& pairs, Index n = 10,
+  [[nodiscard]] std::vector<Ranking<>> sources_each(const std::vector<NamePair>& pairs,
+                                                    Index n = 10,
                                                     const SearchOptions<>& options = {}) const {
     std::vector<detail::LinkQuery> queries;
     queries.reserve(pairs.size());
@@ -123,12 +124,13 @@ class LinkPredictor {
       }
     }
     Ranking<Feature> facts;
-    for (const auto& [at, score] : std::move(best).ranked()) facts.push_back({feature_at(at), score});
+    for (const auto& [at, score] : std::move(best).ranked())
+      facts.push_back({feature_at(at), score});
     return facts;
   }
 
-  /// The score as a `baseline`, which is what the two concepts get for their kinds and their numbers
-  /// of edges, plus reasons in these forms:
+  /// The score as a `baseline`, which is what the two concepts get for their kinds and their
+  /// numbers of edges, plus reasons in these forms:
   ///
   /// | Reason | Meaning |
   /// |---|---|
@@ -176,8 +178,8 @@ class LinkPredictor {
   }
 
   /// Queries are answered in order of role, since those of one role share work.
-  [[nodiscard]] std::vector<Ranking<>> top_each(const std::vector<detail::LinkQuery>& queries, Index n,
-                                                const SearchOptions<>& options) const {
+  [[nodiscard]] std::vector<Ranking<>> top_each(const std::vector<detail::LinkQuery>& queries,
+                                                Index n, const SearchOptions<>& options) const {
     std::vector<detail::LinkQuery> sorted = queries;
     std::ranges::sort(sorted);
     const auto offer = [&](Index first, std::span<detail::Collector> best) {
@@ -185,11 +187,13 @@ class LinkPredictor {
       for (const auto batch : detail::batches_of(std::span(sorted).subspan(first, best.size()))) {
         auto scorer = model_->scorer(batch);
         for (Index i = 0; i < std::ssize(batch); ++i) {
-          detail::offer_unknown(scorer.scores(i), model_->evidence.graph->answers(batch[i]), *collector++);
+          detail::offer_unknown(scorer.scores(i), model_->evidence.graph->answers(batch[i]),
+                                *collector++);
         }
       }
     };
-    const auto found = detail::search_by_query(network().concepts(), std::ssize(sorted), n, options, offer);
+    const auto found =
+        detail::search_by_query(network().concepts(), std::ssize(sorted), n, options, offer);
     std::vector<Ranking<>> rankings;
     rankings.reserve(queries.size());
     for (const auto& query : queries) {

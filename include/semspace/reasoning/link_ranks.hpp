@@ -46,7 +46,8 @@ RoleGraph<Scalar> true_edges_within(const Network& known, const Network& other, 
     const auto relation = known.relations().find(named.relation);
     const auto target = known.concepts().find(named.target);
     if (source && relation && target) {
-      edges.push_back({static_cast<int>(*source), static_cast<int>(*relation), static_cast<int>(*target)});
+      edges.push_back(
+          {static_cast<int>(*source), static_cast<int>(*relation), static_cast<int>(*target)});
     } else {
       ++unknown;
     }
@@ -73,10 +74,10 @@ void add_filtered_ranks(Eigen::VectorX<Scalar> scores, std::span<const int> answ
 
 }  // namespace detail
 
-/// The filtered ranks of Bordes et al. (2013). For each distinct positive edge of `test`, its target
-/// is ranked among all concepts for (source, relation, ?), and its source for (?, relation, target).
-/// Other answers that are true in the model's network, in `test` or in `also_true`, such as a
-/// validation split, are left out.
+/// The filtered ranks of Bordes et al. (2013). For each distinct positive edge of `test`, its
+/// target is ranked among all concepts for (source, relation, ?), and its source for (?, relation,
+/// target). Other answers that are true in the model's network, in `test` or in `also_true`, such
+/// as a validation split, are left out.
 ///
 /// At most two queries for each edge. Throws `InvalidArgument` if `test` has no positive edge.
 template <Real Scalar>
@@ -95,7 +96,8 @@ LinkRanks evaluate_links(const LinkPredictor<Scalar>& predictor, const Network& 
     for (Index i = 0; const detail::LinkQuery& query : batches[task]) {
       const std::array true_sets{wanted.answers(query), others.answers(query),
                                  model.evidence.graph->answers(query)};
-      detail::add_filtered_ranks<Scalar>(scorer.scores(i++), true_sets[0].cols, true_sets, ranks[task]);
+      detail::add_filtered_ranks<Scalar>(scorer.scores(i++), true_sets[0].cols, true_sets,
+                                         ranks[task]);
     }
   });
 

@@ -105,7 +105,8 @@ class Recommender {
   }
 
   [[nodiscard]] std::vector<Ranking<Item>> recommend_for_each(
-      const std::vector<Mix<Item>>& users, Index n = 10, const SearchOptions<Item>& options = {}) const {
+      const std::vector<Mix<Item>>& users, Index n = 10,
+      const SearchOptions<Item>& options = {}) const {
     const auto offer = [&](Index first, std::span<detail::Collector> best) {
       for (Index i = 0; i < std::ssize(best); ++i) {
         const NewRow row(users[first + i], items(), [](double weight) { return weight; });
@@ -122,9 +123,11 @@ class Recommender {
   }
 
   [[nodiscard]] std::vector<Ranking<Item>> similar_items_each(
-      const std::vector<Item>& chosen, Index n = 10, const SearchOptions<Item>& options = {}) const {
+      const std::vector<Item>& chosen, Index n = 10,
+      const SearchOptions<Item>& options = {}) const {
     std::vector<Mix<Item>> users(chosen.size());
-    for (Index i = 0; const Item& item : chosen) users[i++].emplace_back(items()[items().position(item)]);
+    for (Index i = 0; const Item& item : chosen)
+      users[i++].emplace_back(items()[items().position(item)]);
     return recommend_for_each(users, n, options);
   }
 
@@ -207,9 +210,9 @@ class Recommender {
   std::shared_ptr<const Model> model_;
 };
 
-/// Fits a recommender to ratings, or to clicks, plays or purchases, with a row for each user. A cell
-/// that is not stored is unknown. It chooses its penalties on cells that it holds out, and then
-/// fits to all of them.
+/// Fits a recommender to ratings, or to clicks, plays or purchases, with a row for each user. A
+/// cell that is not stored is unknown. It chooses its penalties on cells that it holds out, and
+/// then fits to all of them.
 ///
 /// Memory is linear in the entries, users and items, apart from the square that `max_exact` limits.
 /// Throws `InvalidArgument` for a matrix without entries, one that is not finite, or a bad option.

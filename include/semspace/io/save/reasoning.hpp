@@ -106,7 +106,8 @@ struct SaveTraits<LinkPredictor<Scalar>> {
       if (rule.odds != 0) detail::require_positive("a rule's odds", rule.odds);
       detail::require_positive("a rule's count", rule.paths);
       detail::require_positive("a rule's weight", rule.mean_weight);
-      if (i > 0 && rules.back().key() >= rule.key()) throw InvalidArgument("its rules are out of order");
+      if (i > 0 && rules.back().key() >= rule.key())
+        throw InvalidArgument("its rules are out of order");
       rules.push_back(rule);
     }
     return rules;
@@ -139,7 +140,8 @@ struct SaveTraits<Recommender<User, Item, Rating>> {
     }
     return Recommender<User, Item, Rating>(
         {ratings,
-         {std::make_shared<const detail::Preferences<Scalar>>(ratings.values(), 1), std::move(ridge)},
+         {std::make_shared<const detail::Preferences<Scalar>>(ratings.values(), 1),
+          std::move(ridge)},
          detail::RatingScale::of(ratings.values()),
          {std::move(users), std::move(items), penalty}});
   }

@@ -96,7 +96,8 @@ class CurveFitter {
 
   /// The chance of each wrong candidate to be in the example. Likely ones are favoured, but none is
   /// ruled out, or the weights would be fitted to the strongest rivals alone.
-  static Eigen::ArrayX<Scalar> sampling_chances(Eigen::ArrayX<Scalar> scores, std::span<const int> known,
+  static Eigen::ArrayX<Scalar> sampling_chances(Eigen::ArrayX<Scalar> scores,
+                                                std::span<const int> known,
                                                 std::span<const int> answers) {
     constexpr Scalar by_score = 64;
     constexpr Scalar uniformly = 12;

@@ -23,16 +23,19 @@ template <Real Scalar>
 struct ScaledFeatures {
   explicit ScaledFeatures(const RoleGraph<Scalar>& graph)
       : node_scales(graph.node_count()), group_scales(graph.group_count()) {
-    const auto scale = [](Index size) { return 1 / std::sqrt(std::sqrt(static_cast<Scalar>(size + 1))); };
+    const auto scale = [](Index size) {
+      return 1 / std::sqrt(std::sqrt(static_cast<Scalar>(size + 1)));
+    };
     for (int node = 0; node < graph.node_count(); ++node) {
       node_scales[node] = scale(graph.degree(node));
     }
     for (int group = 0; group < graph.group_count(); ++group) {
       group_scales[group] = scale(graph.members(group).size());
     }
-    columns = map_entries<Scalar>(graph.member_matrix(), [&](Index group, Index node, Scalar value) {
-      return value * group_scales[group] * node_scales[node];
-    });
+    columns =
+        map_entries<Scalar>(graph.member_matrix(), [&](Index group, Index node, Scalar value) {
+          return value * group_scales[group] * node_scales[node];
+        });
   }
 
   Eigen::VectorX<Scalar> node_scales;
@@ -53,11 +56,12 @@ class FeatureRidge {
     ridge_.require_size(graph.node_count());
     constexpr Index batch = 256;
     const Index groups = graph.group_count();
-    parallel_tasks((groups + batch - 1) / batch, threads_for(100 * groups, threads), [&](Index task) {
-      for (Index group = task * batch; group < std::min(groups, (task + 1) * batch); ++group) {
-        leverages_[group] = ridge_.leverage(column(static_cast<int>(group)));
-      }
-    });
+    parallel_tasks(
+        (groups + batch - 1) / batch, threads_for(100 * groups, threads), [&](Index task) {
+          for (Index group = task * batch; group < std::min(groups, (task + 1) * batch); ++group) {
+            leverages_[group] = ridge_.leverage(column(static_cast<int>(group)));
+          }
+        });
   }
 
   [[nodiscard]] const Ridge<Scalar>& ridge() const noexcept { return ridge_; }
@@ -102,7 +106,8 @@ class FeatureRidge {
     for (const auto [feature, strength] : graph_->features(node)) {
       if (feature == group) continue;
       const double entry = strength * scaled_.node_scales[node] * scaled_.group_scales[feature];
-      result.push_back({feature, entry * column(feature).dot(solution.data()) * unscale(node, group)});
+      result.push_back(
+          {feature, entry * column(feature).dot(solution.data()) * unscale(node, group)});
     }
     return result;
   }

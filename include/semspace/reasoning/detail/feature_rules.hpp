@@ -38,7 +38,8 @@ class FeatureRules {
           overlaps_.add(candidate, has_premise * has_conclusion);
         }
       }
-      const int itself = graph_->role(premise) == inverse_role(query.role) ? graph_->owner(premise) : -1;
+      const int itself =
+          graph_->role(premise) == inverse_role(query.role) ? graph_->owner(premise) : -1;
       overlaps_.take([&, premise = premise, strength = strength](int candidate, double overlap) {
         if (candidate != itself) out[candidate] += strength * rule_score(premise, overlap);
       });

@@ -10,10 +10,10 @@
 #include <semspace/core/types.hpp>
 #include <semspace/matrix/detail/assemble.hpp>
 #include <semspace/network/network.hpp>
+#include <semspace/reasoning/detail/curve_fitter.hpp>
 #include <semspace/reasoning/detail/link_evidence.hpp>
 #include <semspace/reasoning/detail/mine_rules.hpp>
 #include <semspace/reasoning/detail/ridge_problem.hpp>
-#include <semspace/reasoning/detail/curve_fitter.hpp>
 #include <semspace/reasoning/options.hpp>
 
 namespace semspace::detail {
@@ -38,7 +38,8 @@ LinkEvidence<Scalar> gather_evidence(const Network& network, std::span<const Net
   PathFinder<Scalar> paths(*graph, affordable_path_limit(*graph));
   std::vector<PathRule> rules = mine_rules(*graph, paths, options);
   const RidgeProblem<Scalar> problem(ScaledFeatures<Scalar>(*graph).columns, options);
-  // The curves make up for the penalty: from 0.4 to 3 times this eigenvalue, it scores nearly the same.
+  // The curves make up for the penalty: from 0.4 to 3 times this eigenvalue, it scores nearly the
+  // same.
   return {graph,
           {*graph, problem.solve(2 * problem.typical_eigenvalue()), options.threads},
           fit_types(*graph, options),
@@ -52,7 +53,8 @@ template <Real Scalar>
 DenseValues<Scalar> fit_link_weights(const Network& network, std::vector<Network::Edge> edges,
                                      const PredictorOptions& options) {
   const Index affordable = 1'000'000'000 / network.concepts().size();  // a query scores them all
-  const Index most = std::clamp<Index>(std::min(100 * network.relations().size(), affordable), 5000, 15'000);
+  const Index most =
+      std::clamp<Index>(std::min(100 * network.relations().size(), affordable), 5000, 15'000);
   Random random(options.seed);
   random.shuffle(edges);
   const Index fold = std::clamp<Index>(std::ssize(edges) / 10, 1, most);

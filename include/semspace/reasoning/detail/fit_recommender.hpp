@@ -70,7 +70,8 @@ double total_gain(const ItemRidge<Scalar>& model, const SparseValues<Rating>& li
       offer_unknown(scores, model.preferences(some[i]), best);
       const auto wanted = sparse_row(liked, some[i]);
       const auto is_liked = [&](const auto& item) { return wanted.find(item.label) != nullptr; };
-      gains[share.begin + i] = normalized_gain(std::move(best).ranked(), is_liked, wanted.size(), n);
+      gains[share.begin + i] =
+          normalized_gain(std::move(best).ranked(), is_liked, wanted.size(), n);
     });
   });
   return std::accumulate(gains.begin(), gains.end(), 0.0);
@@ -89,7 +90,8 @@ double choose_item_penalty(const ValidationSplit<Rating>& split, Rating least,
                            const PredictorOptions& options) {
   const auto x = std::make_shared<const Preferences<Scalar>>(split.kept, options.threads);
   const RidgeProblem<Scalar> problem = item_problem(*x, options);
-  const auto liked = entries_where(split.held_out, [&](Index, Index, Rating r) { return r >= least; });
+  const auto liked =
+      entries_where(split.held_out, [&](Index, Index, Rating r) { return r >= least; });
   Index trials = 0;
   const auto gain_at = [&](double penalty) {
     continue_or_throw(options.progress, {"item penalty", trials++, 0});
@@ -120,12 +122,13 @@ ItemRidge<Scalar> fit_item_ridge(const SparseValues<Rating>& ratings,
   return {x, item_problem(*x, options).solve(penalty)};
 }
 
-/// Lowers the penalty step by step, each time going on from the last factors, until the error on the
-/// held-out ratings rises.
+/// Lowers the penalty step by step, each time going on from the last factors, until the error on
+/// the held-out ratings rises.
 template <Real Scalar, Real Rating>
 RatingFactors<Scalar> fit_rating_factors(const SparseValues<Rating>& ratings,
                                          const ValidationSplit<Rating>& split,
-                                         const RatingScale& scale, const PredictorOptions& options) {
+                                         const RatingScale& scale,
+                                         const PredictorOptions& options) {
   auto factors = RatingFactors<Scalar>::blank(ratings.rows(), ratings.cols());
   if (scale.deviation == 0) return factors;
   const auto standardized = [&](const SparseValues<Rating>& a) {

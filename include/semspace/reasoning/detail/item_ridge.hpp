@@ -72,8 +72,9 @@ class ItemRidge {
     for (Index item = 0; item < leverages_.size(); ++item) {
       const Row users = sparse_row(x_->by_item, item);
       leverages_[item] = over_users() ? ridge_.leverage(users) : ridge_.row_leverage(item);
-      popularity_[item] = static_cast<Scalar>(std::accumulate(users.values, users.values + users.size(), 0.0) /
-                                              static_cast<double>(x_->by_user.rows()));
+      popularity_[item] =
+          static_cast<Scalar>(std::accumulate(users.values, users.values + users.size(), 0.0) /
+                              static_cast<double>(x_->by_user.rows()));
     }
   }
 
@@ -130,7 +131,8 @@ class ItemRidge {
     if (!over_users()) return ridge_.fit(items);
     Vector overlaps = Vector::Zero(ridge_.size());  // X x
     for (const auto [item, weight] : items) {
-      for (const auto [user, value] : sparse_row(x_->by_item, item)) overlaps[user] += weight * value;
+      for (const auto [user, value] : sparse_row(x_->by_item, item))
+        overlaps[user] += weight * value;
     }
     std::vector<int> everyone(overlaps.size());
     std::iota(everyone.begin(), everyone.end(), 0);

@@ -145,7 +145,8 @@ inline std::vector<std::span<const LinkQuery>> batches_of(std::span<const LinkQu
   std::vector<std::span<const LinkQuery>> batches;
   while (!queries.empty()) {
     std::size_t size = 1;
-    while (size < std::min(largest, queries.size()) && queries[size].role == queries[0].role) ++size;
+    while (size < std::min(largest, queries.size()) && queries[size].role == queries[0].role)
+      ++size;
     batches.push_back(queries.first(size));
     queries = queries.subspan(size);
   }
@@ -158,7 +159,8 @@ std::vector<LinkQuery> queries_of(const RoleGraph<Scalar>& graph) {
   std::vector<LinkQuery> queries;
   queries.reserve(graph.group_count());
   for (int role = 0; role < graph.role_count(); ++role) {
-    for (const int group : graph.groups_of_role(role)) queries.push_back({role, graph.owner(group)});
+    for (const int group : graph.groups_of_role(role))
+      queries.push_back({role, graph.owner(group)});
   }
   return queries;
 }

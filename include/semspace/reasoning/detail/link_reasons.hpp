@@ -88,7 +88,8 @@ class LinkReasons {
         if (i > 0) text += ", ";
         text += edge_text({path.roles[i], path.nodes[i]}, path.nodes[i + 1]);
       }
-      path_signals(path, rule, [&](int signal, double term) { reasons_[text] += ratio(signal) * term; });
+      path_signals(path, rule,
+                   [&](int signal, double term) { reasons_[text] += ratio(signal) * term; });
     };
     model_->evidence.paths.apply(model_->evidence.rules, query, add);
   }

@@ -58,7 +58,7 @@ inline constexpr std::array<CurvePrior, Signal::count> curve_priors{{
     {0.004, 0.3, true},  // target_rules
     {0.02, 1.5, true},   // edge_for
     {4, -0.5},           // edge_against
-    {0.004, 1, true},  // paths_of_two
+    {0.004, 1, true},    // paths_of_two
     {0.004, 0.6, true},  // paths_of_three
     {0.01, -2},          // same_concept
     {0.5, 0.3},          // source_count

@@ -59,7 +59,8 @@ class RuleCounter {
               std::uint64_t seed)
       : graph_(&graph), finder_(&finder), head_(forward_role(relation)), random_(seed, relation) {}
 
-  /// Counts from random nodes at each end of the relation, until it has seen `budget` paths at each.
+  /// Counts from random nodes at each end of the relation, until it has seen `budget` paths at
+  /// each.
   void count(Index budget) {
     for (const int role : {head_, inverse_role(head_)}) {
       std::vector<int> groups = graph_->groups_of_role(role);
@@ -130,7 +131,8 @@ class RuleCounter {
         --steps_left_;
         tally->paths += times;
         tally->weight += times * longer.weight;
-        if (const Scalar* strength = answers_.find(longer.end()); strength != nullptr && *strength > 0) {
+        if (const Scalar* strength = answers_.find(longer.end());
+            strength != nullptr && *strength > 0) {
           tally->hits += times;
           ++tally->sampled_hits;
         }

@@ -72,7 +72,8 @@ class PathFinder {
   [[nodiscard]] bool may_extend(const Path& path) const {
     if (path.length < 2) return true;
     return path.length < longest_path &&
-           static_cast<double>(graph_->degree(path.nodes[1])) * graph_->degree(path.end()) <= limit_;
+           static_cast<double>(graph_->degree(path.nodes[1])) * graph_->degree(path.end()) <=
+               limit_;
   }
 
   /// Calls `visit(longer path)` for every `stride`-th member of a group of the path's end.
@@ -98,8 +99,8 @@ class PathFinder {
   /// sorted by key, turns into an answer.
   template <std::invocable<const Path&, const PathRule&> Visit>
   void apply(std::span<const PathRule> rules, LinkQuery query, const Visit& visit) const {
-    follow({.nodes = {query.node}}, std::ranges::equal_range(rules, query.role, {}, &PathRule::head),
-           visit);
+    follow({.nodes = {query.node}},
+           std::ranges::equal_range(rules, query.role, {}, &PathRule::head), visit);
   }
 
  private:
@@ -112,7 +113,8 @@ class PathFinder {
       const std::span<const PathRule> matching =
           std::ranges::equal_range(rules, graph_->role(group), {}, next_role);
       if (matching.empty()) continue;
-      const bool ends = path.length + 1 == longest_path || matching[0].body[path.length + 1] == no_role;
+      const bool ends =
+          path.length + 1 == longest_path || matching[0].body[path.length + 1] == no_role;
       const auto longer_rules = matching.subspan(ends ? 1 : 0);
       extend(path, group, 0, 1, [&](const Path& longer) {
         if (ends) visit(longer, matching[0]);

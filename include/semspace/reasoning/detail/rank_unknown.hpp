@@ -16,7 +16,8 @@ namespace semspace::detail {
 
 /// Offers the score of each position that `known` lacks, to a `TopN` or a `Collector`.
 template <Real Scalar, class Best>
-void offer_unknown(const Eigen::VectorX<Scalar>& scores, const SparseRow<Scalar>& known, Best& best) {
+void offer_unknown(const Eigen::VectorX<Scalar>& scores, const SparseRow<Scalar>& known,
+                   Best& best) {
   for (int i = 0; i < scores.size(); ++i) {
     if (scores[i] >= best.threshold() && known.find(i) == nullptr) best.offer(i, scores[i]);
   }
@@ -26,9 +27,11 @@ void offer_unknown(const Eigen::VectorX<Scalar>& scores, const SparseRow<Scalar>
 /// for query `first + i`.
 template <LabelType Label, std::invocable<Index, std::span<Collector>> Offer>
 std::vector<Ranking<Label>> search_by_query(const LabelIndex<Label>& labels, Index queries, Index n,
-                                            const SearchOptions<Label>& options, const Offer& offer) {
-  return search_each(labels, {.queries = queries, .cost = 10 * labels.size(), .row_grain = labels.size()}, n, options,
-                     [&](Index first, Share /*all*/, std::span<Collector> best) { offer(first, best); });
+                                            const SearchOptions<Label>& options,
+                                            const Offer& offer) {
+  return search_each(
+      labels, {.queries = queries, .cost = 10 * labels.size(), .row_grain = labels.size()}, n,
+      options, [&](Index first, Share /*all*/, std::span<Collector> best) { offer(first, best); });
 }
 
 }  // namespace semspace::detail

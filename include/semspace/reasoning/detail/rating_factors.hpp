@@ -7,9 +7,9 @@
 #include <Eigen/Core>
 
 #include <semspace/core/detail/parallel.hpp>
+#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/core/random.hpp>
 #include <semspace/core/types.hpp>
-#include <semspace/core/detail/row_shares.hpp>
 #include <semspace/matrix/sparse_storage.hpp>
 #include <semspace/matrix/storage.hpp>
 #include <semspace/reasoning/detail/sparse_row.hpp>
@@ -68,19 +68,22 @@ struct RatingFactors {
   /// Moves each q a little at random, since no step leaves p = q = 0.
   void perturb(Random& random) {
     for (Index item = 0; item < items.rows(); ++item) {
-      for (int k = 2; k < width; ++k) items(item, k) += static_cast<Scalar>((random.uniform() - 0.5) / 10);
+      for (int k = 2; k < width; ++k)
+        items(item, k) += static_cast<Scalar>((random.uniform() - 0.5) / 10);
     }
   }
 
   /// Improves every user and then every item, in O(ratings x width).
-  void sweep(const SparseValues<Scalar>& by_user, const SparseValues<Scalar>& by_item, int threads) {
-    const auto improve = [&](DenseValues<Scalar>& own, const SparseValues<Scalar>& ratings, int bias) {
+  void sweep(const SparseValues<Scalar>& by_user, const SparseValues<Scalar>& by_item,
+             int threads) {
+    const auto improve = [&](DenseValues<Scalar>& own, const SparseValues<Scalar>& ratings,
+                             int bias) {
       share_rows(ratings.rows(), running_total(ratings.outerIndexPtr()),
                  threads_for(10 * ratings.nonZeros(), threads), [&](Share share) {
-        for (Index i = share.begin; i < share.end; ++i) {
-          own.row(i) = solve(own.row(i), sparse_row(ratings, i), bias, 2);
-        }
-      });
+                   for (Index i = share.begin; i < share.end; ++i) {
+                     own.row(i) = solve(own.row(i), sparse_row(ratings, i), bias, 2);
+                   }
+                 });
     };
     improve(users, by_user, user_bias);
     improve(items, by_item, item_bias);
