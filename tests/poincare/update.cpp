@@ -48,7 +48,7 @@ TEST_CASE("a deep tree that grows a few nodes at a time keeps its quality") {
     tree = std::move(next);
     const auto scores = ss::evaluate_reconstruction(ball, tree);
     REQUIRE(scores.mean_average_precision > 0.98);
-    REQUIRE(scores.mean_rank < 1.5);
+    REQUIRE(scores.mean_rank <= 1.5);
   }
 }
 

@@ -68,7 +68,8 @@ struct Disk {
 };
 
 /// Translates the disk until the mean of `points` is its centre, which spreads them round it.
-inline void balance(std::vector<BallVector>& points) {
+template <class = void>
+void balance(std::vector<BallVector>& points) {
   constexpr int most_steps = 200;  // several times what it takes from the very rim
   for (int step = 0; step < most_steps; ++step) {
     BallVector mean = BallVector::Zero(2);

@@ -32,7 +32,8 @@ struct EntailmentScores {
 
 /// The `kind_of` score of the nearest two senses of the pair's words; nothing if either word has
 /// no sense in `ball`.
-inline std::optional<double> entailment_score(const PoincareEmbedding<std::string>& ball,
+template <class = void>
+std::optional<double> entailment_score(const PoincareEmbedding<std::string>& ball,
                                               const WordNet& wordnet, const EntailmentPair& pair) {
   std::optional<double> score;
   double nearest = std::numeric_limits<double>::infinity();
@@ -49,7 +50,8 @@ inline std::optional<double> entailment_score(const PoincareEmbedding<std::strin
 
 /// Spearman's correlation of `entailment_score` with the ratings, as on HyperLex. `ball` is
 /// labelled with synset names. Throws `InvalidArgument` if fewer than two pairs can be scored.
-inline EntailmentScores evaluate_entailment(const PoincareEmbedding<std::string>& ball,
+template <class = void>
+EntailmentScores evaluate_entailment(const PoincareEmbedding<std::string>& ball,
                                             const WordNet& wordnet,
                                             std::span<const EntailmentPair> pairs) {
   std::vector<double> scores;

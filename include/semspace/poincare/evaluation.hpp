@@ -111,7 +111,8 @@ DenseValues<double> rows_of_labels(const PoincareEmbedding<Label>& ball,
 }
 
 /// Ranks each node's `targets`, with the pairs of `ignored` counting neither for nor against.
-inline std::vector<PairRanker::Result> rank_each(Panel<const double> points,
+template <class = void>
+std::vector<PairRanker::Result> rank_each(Panel<const double> points,
                                                  const Adjacency& targets, const Adjacency& ignored,
                                                  int threads) {
   const PointTree tree(points);

@@ -16,6 +16,8 @@
 //
 // Every function throws `InvalidArgument` for a point that is not strictly inside the unit ball,
 // or for sizes that differ. Every point that is returned is strictly inside.
+//
+// `template <class = void>` keeps a body from being compiled in programs that do not call it.
 
 namespace semspace {
 
@@ -87,14 +89,16 @@ struct Chord {
 };
 
 /// Moves a result that rounding has put on the rim back inside.
-inline BallVector kept_inside(BallVector x) {
+template <class = void>
+BallVector kept_inside(BallVector x) {
   constexpr double least_gap = 1e-15;
   while (rim_gap(x) < least_gap) x *= std::sqrt((1 - 2 * least_gap) / (1 - rim_gap(x)));
   return x;
 }
 
 /// The unit vector at x that points along the geodesic to y; zero if they are one point.
-inline BallVector heading(const BallVectorView& x, const BallVectorView& y, const Chord& chord) {
+template <class = void>
+BallVector heading(const BallVectorView& x, const BallVectorView& y, const Chord& chord) {
   return (chord.gap_x * (y - x) - chord.squared * x).stableNormalized();
 }
 
@@ -107,14 +111,16 @@ inline double poincare_distance(const BallVectorView& x, const BallVectorView& y
 
 /// The Euclidean gradient of the distance with respect to x; zero where x = y.
 /// Times gap(x)² / 4 it is the Riemannian gradient.
-inline BallVector poincare_distance_gradient(const BallVectorView& x, const BallVectorView& y) {
+template <class = void>
+BallVector poincare_distance_gradient(const BallVectorView& x, const BallVectorView& y) {
   const detail::Chord chord(x, y);
   return -2 / chord.gap_x * detail::heading(x, y, chord);
 }
 
 /// x ⊕ y = (gap(x) (x + y) + |x + y|² x) / (|x + y|² + gap(x) gap(y)): where y goes when the
 /// ball is translated so that the origin goes to x.
-inline BallVector mobius_add(const BallVectorView& x, const BallVectorView& y) {
+template <class = void>
+BallVector mobius_add(const BallVectorView& x, const BallVectorView& y) {
   const detail::Chord chord(x, -y);
   return detail::kept_inside((chord.gap_x * (x + y) + chord.squared * x) /
                              (chord.squared + chord.gap_x * chord.gap_y));
@@ -122,21 +128,24 @@ inline BallVector mobius_add(const BallVectorView& x, const BallVectorView& y) {
 
 /// exp_x(v) = x ⊕ tanh(|v| / gap(x)) v / |v|: the point at distance 2 |v| / gap(x) from x in the
 /// direction v. Also throws if v is not finite.
-inline BallVector exp_map(const BallVectorView& x, const BallVectorView& v) {
+template <class = void>
+BallVector exp_map(const BallVectorView& x, const BallVectorView& v) {
   if (!v.allFinite()) throw InvalidArgument("a tangent vector must be finite");
   const double reach = std::tanh(v.stableNorm() / detail::checked_gap(x));
   return mobius_add(x, detail::kept_inside(reach * v.stableNormalized()));
 }
 
 /// The tangent vector v at x for which exp_x(v) = y.
-inline BallVector log_map(const BallVectorView& x, const BallVectorView& y) {
+template <class = void>
+BallVector log_map(const BallVectorView& x, const BallVectorView& y) {
   const detail::Chord chord(x, y);
   return chord.gap_x * chord.distance() / 2 * detail::heading(x, y, chord);
 }
 
 /// The point a share t of the way along the shortest path from x to y. Also throws unless
 /// 0 <= t <= 1; `exp_map(x, t * log_map(x, y))` goes beyond the ends.
-inline BallVector geodesic(const BallVectorView& x, const BallVectorView& y, double t) {
+template <class = void>
+BallVector geodesic(const BallVectorView& x, const BallVectorView& y, double t) {
   if (std::isnan(t) || t < 0 || t > 1) {
     throw InvalidArgument("t must be between 0 and 1, but is " + detail::number_text(t));
   }

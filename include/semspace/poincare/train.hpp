@@ -62,7 +62,7 @@ PoincareEmbedding<Label> resume_poincare(const PoincareEmbedding<Label>& ball,
 /// quality. Removed nodes are left out. Nodes that are new, or whose ancestors have changed other
 /// than by removal, are placed afresh and trained; where one has several parents, the ancestors
 /// that those do not share move too. If the result then scores worse than `ball` did, and worse
-/// than MAP 0.99 or mean rank 1.25, the misranked nodes and their ancestors move, and failing that
+/// than MAP 0.99 or mean rank 1.5, the misranked nodes and their ancestors move, and failing that
 /// all nodes.
 ///
 /// Usually one pass over the closure, epochs over the affected nodes and the top of the hierarchy,

@@ -31,7 +31,8 @@ inline void require_closure_within(Index pairs, Index limit) {
 
 /// Each node merges the finished lists of its parents. The deepest of the nodes that it points to
 /// is a direct parent, and so is the deepest of those that this leaves out, and so on.
-inline Closure find_closure(const Adjacency& up, const Levels& levels, Index limit) {
+template <class = void>
+Closure find_closure(const Adjacency& up, const Levels& levels, Index limit) {
   // Exact for a forest, and known before anything is allocated.
   const Index least = std::reduce(levels.depth.begin(), levels.depth.end(), Index{0});
   require_closure_within(least, limit);

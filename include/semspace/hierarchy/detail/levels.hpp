@@ -18,7 +18,8 @@ struct Levels {
 
 /// Kahn's algorithm, in O(nodes + arcs). Where only cycles are left it goes on at the node that
 /// most others point to, so that the hubs of a general graph come out on top.
-inline Levels find_levels(const Adjacency& up) {
+template <class = void>
+Levels find_levels(const Adjacency& up) {
   const Node nodes = up.nodes();
   const Adjacency down = up.reversed();
   Levels levels{.order = {}, .depth = std::vector<int>(nodes), .before_cycle = nodes};
@@ -55,7 +56,8 @@ inline Levels find_levels(const Adjacency& up) {
 }
 
 /// One cycle, with its first node repeated at the end; empty if there is none.
-inline std::vector<Node> find_cycle(const Adjacency& up, const Levels& levels) {
+template <class = void>
+std::vector<Node> find_cycle(const Adjacency& up, const Levels& levels) {
   if (levels.before_cycle == up.nodes()) return {};
   // Each node that Kahn's algorithm left over points to another one, so a walk among them loops.
   std::vector<bool> left_over(up.nodes(), true);

@@ -30,7 +30,8 @@ struct Groups {
 
 /// The largest branches that hold at most two fifths of the members each. A member with several
 /// parents belongs to the deepest. `depths` has one for each member, and is empty for no groups.
-inline Groups find_groups(const Subgraph& part, const std::vector<int>& depths) {
+template <class = void>
+Groups find_groups(const Subgraph& part, const std::vector<int>& depths) {
   Groups groups{{}, std::vector<int>(part.members().size(), -1)};
   if (depths.empty()) return groups;
   std::vector<int> parent(depths.size(), -1);

@@ -69,7 +69,8 @@ inline std::size_t shared_start(std::string_view name, std::span<const Mark> mar
 
 /// Gives each mark in turn the spot that hides the least, of those that are clear of the earlier
 /// labels and their dots. O(marks x labels).
-inline std::vector<std::optional<PlacedLabel>> place_labels(std::span<const Mark> marks,
+template <class = void>
+std::vector<std::optional<PlacedLabel>> place_labels(std::span<const Mark> marks,
                                                             const LabelRoom& room) {
   std::vector<Box> taken;
   const auto is_blocked = [&](const Box& box) {
@@ -123,7 +124,8 @@ inline void draw_label(Canvas& canvas, const Mark& mark, const PlacedLabel& labe
 }
 
 /// Draws `marks`, which come most important first, and labels as many as fit.
-inline void draw_marks(Canvas& canvas, std::span<const Mark> marks, const LabelRoom& room) {
+template <class = void>
+void draw_marks(Canvas& canvas, std::span<const Mark> marks, const LabelRoom& room) {
   const auto labels = place_labels(marks, room);
   const auto draw_dots = [&](bool labelled) {
     for (std::size_t i = marks.size(); i-- > 0;) {

@@ -82,6 +82,7 @@ class BallIndex {
     return count;
   }
 
+  template <class = void>
   void offer(BallSearch kind, const BallQuery& from, Share rows, Collector& best) const {
     if (kind == BallSearch::parents && thresholds_.empty()) {
       offer_parents_by_depth(from, rows, best);
@@ -163,6 +164,7 @@ class BallIndex {
     });
   }
 
+  template <class = void>
   void offer_parents(const BallQuery& from, Share rows, Collector& best) const {
     const Index u = from.row;
     Ranking<Index> ancestors;

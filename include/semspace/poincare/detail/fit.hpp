@@ -25,13 +25,13 @@
 namespace semspace::detail {
 
 /// Quality depends on the epochs and hardly on the size; small inputs get more as they are cheap.
-/// An update gets as many as make a fifteenth of a full run's samples, within bounds.
+/// An update gets as many as make an eighteenth of a full run's samples, within bounds.
 inline int automatic_epochs(const Adjacency& pairs, const ActiveSet& active) {
   const Index nodes = pairs.nodes();
   const Index full = std::clamp<Index>(400'000'000 / (1 + 30 * nodes + pairs.arcs()), 100, 400);
   const Index sampled = nodes - std::ranges::count(active.sample_weights, 0);
   if (sampled == nodes) return static_cast<int>(full);
-  return static_cast<int>(std::clamp(full * nodes / (1 + 15 * sampled), full / 4, 2 * full / 3));
+  return static_cast<int>(std::clamp(full * nodes / (1 + 18 * sampled), full / 5, 2 * full / 3));
 }
 
 /// In few dimensions a long step jumps over a neighbour, and there is no way round it to come back.
@@ -39,7 +39,8 @@ inline double automatic_rate(const PoincareOptions& options) {
   return options.steps == PoincareSteps::plain ? plain_rate : std::min(options.dimensions - 1, 4);
 }
 
-inline TrainingPoints starting_points(const TrainingGraph& graph, std::span<const Start> starts,
+template <class = void>
+TrainingPoints starting_points(const TrainingGraph& graph, std::span<const Start> starts,
                                       const ActiveSet& active, const PoincareOptions& options) {
   TrainingPoints points(graph.size(), options.dimensions);
   const bool laid_out = options.start == PoincareStart::layout;
@@ -68,7 +69,8 @@ inline TrainingPoints starting_points(const TrainingGraph& graph, std::span<cons
 
 /// Each node's threshold for is-a, from its pairs and its rivals. A node keeps the one that it came
 /// with if neither it nor anything above it has moved.
-inline std::vector<double> fit_thresholds(const TrainingGraph& graph, const TrainingPoints& points,
+template <class = void>
+std::vector<double> fit_thresholds(const TrainingGraph& graph, const TrainingPoints& points,
                                           const NegativeSampler& negatives,
                                           std::span<const Start> starts, const ActiveSet& active,
                                           int threads) {
@@ -106,17 +108,18 @@ inline std::vector<double> fit_thresholds(const TrainingGraph& graph, const Trai
 }
 
 /// Trains `points`, and returns their thresholds.
-inline std::vector<double> train_points(const TrainingGraph& graph, TrainingPoints& points,
+template <class = void>
+std::vector<double> train_points(const TrainingGraph& graph, TrainingPoints& points,
                                         std::span<const Start> starts, const ActiveSet& active,
                                         const PoincareOptions& options) {
-  Trainer trainer(graph, points, active, options);
+  Trainer<> trainer(graph, points, active, options);
   if (std::ranges::any_of(starts, &Start::point)) trainer.find_rivals();
   trainer.train();
   const PoincareOptions defaults{.seed = options.seed, .threads = options.threads};
   if (options.rivals >= defaults.rivals) {
     return fit_thresholds(graph, points, trainer.negatives(), starts, active, options.threads);
   }
-  Trainer miner(graph, points, active, defaults);
+  Trainer<> miner(graph, points, active, defaults);
   miner.find_rivals();
   return fit_thresholds(graph, points, miner.negatives(), starts, active, options.threads);
 }

@@ -29,7 +29,8 @@ struct WeightedArcs {
 ///
 /// A graph in which few edges have a common neighbour, such as a tree, a grid or one of two kinds
 /// of node, gets none.
-inline WeightedArcs likely_pairs(const Adjacency& graph) {
+template <class = void>
+WeightedArcs likely_pairs(const Adjacency& graph) {
   constexpr Index greatest_degree = 256;
   constexpr double least_score = 0.1;
   constexpr double least_share_in_triangles = 0.1;

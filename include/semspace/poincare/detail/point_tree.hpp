@@ -22,6 +22,7 @@ namespace semspace::detail {
 /// too much. Trained points cluster tightly, and a search reads few of them.
 class PointTree {
  public:
+  template <class = void>
   explicit PointTree(Panel<const double> points)
       : points_(points.rows, points.cols),
         order_(points.rows),
@@ -66,6 +67,7 @@ class PointTree {
   static constexpr Index leaf_size = BoxTree::leaf_size;
 
   // Builds the box of the places from `first`, one for each of `keys`, which is scratch space.
+  template <class = void>
   // NOLINTNEXTLINE(misc-no-recursion): the depth is logarithmic in the size
   void build(Index first, std::span<std::pair<double, Node>> keys) {
     const Index count = std::ssize(keys);

@@ -25,7 +25,8 @@ struct LabelledDistance {
 /// The threshold with the best F1 score, just above the last distance that it accepts. `known`
 /// holds all of a node's positives and its nearest negatives; it is sorted here. Beyond
 /// `most_negatives` of those there may be any number of others, so the threshold goes no further.
-inline double best_threshold(std::span<LabelledDistance> known, Index most_negatives) {
+template <class = void>
+double best_threshold(std::span<LabelledDistance> known, Index most_negatives) {
   constexpr double greatest_margin = 0.01;
   std::ranges::sort(known, {}, &LabelledDistance::distance);
   const Index positives = std::ranges::count_if(known, &LabelledDistance::positive);

@@ -31,6 +31,7 @@ namespace semspace::detail {
 ///
 /// No memory is written in a phase in which another thread reads it, and each sum is taken in the
 /// order of the samples, so the result is the same for any number of threads.
+template <class = void>
 class Trainer {
  public:
   /// `options.epochs` and `options.rate` must be settled. The arguments must outlive it.

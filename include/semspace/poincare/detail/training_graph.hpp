@@ -22,6 +22,7 @@ class TrainingGraph {
   static constexpr Node no_parent = -1;
 
   /// `pair_weights` has one for each pair, or is empty. The `likely` pairs are added.
+  template <class = void>
   explicit TrainingGraph(const Adjacency& pairs, std::span<const double> pair_weights = {},
                          const WeightedArcs& likely = {}) {
     const Levels levels = find_levels(pairs);
@@ -70,6 +71,7 @@ class TrainingGraph {
  private:
   // A node's parents, deepest first, are those above it that its deeper relatives are not related
   // to. Several relatives are asked, because some pairs may be missing from the input.
+  template <class = void>
   static std::vector<Arc> guess_parents(const Adjacency& pairs, std::span<const int> depth) {
     constexpr std::size_t most_parents = 8;
     constexpr std::size_t deepest_asked = 4;
@@ -94,6 +96,7 @@ class TrainingGraph {
   }
 
   // Each node takes the next free range, as long as its subtree, within its parent's range.
+  template <class = void>
   void number_depth_first(std::span<const Node> order, std::span<const Node> parent_of) {
     std::vector<Node> sizes(order.size(), 1);
     for (const Node node : order | std::views::reverse) {

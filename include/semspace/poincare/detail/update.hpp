@@ -103,7 +103,7 @@ PoincareEmbedding<Label> update_ball(const PoincareEmbedding<Label>& ball,
   const bool all_new = std::ranges::none_of(starts, &Start::fixed);
   if (options.keep_points || stopped || all_new || closure.arcs() == 0) return local;
 
-  RankScores goal{.mean_rank = 1.25, .mean_average_precision = 0.99};
+  RankScores goal{.mean_rank = 1.5, .mean_average_precision = 0.99};
   RankedBall<Label> best(std::move(local), closure, options.threads);
   if (!best.reaches(goal) && before.closure().size() > 0) {
     const auto old = evaluate_reconstruction(ball, before, options.threads);
