@@ -34,7 +34,7 @@ struct EntailmentScores {
 /// no sense in `ball`.
 template <class = void>
 std::optional<double> entailment_score(const PoincareEmbedding<std::string>& ball,
-                                              const WordNet& wordnet, const EntailmentPair& pair) {
+                                       const WordNet& wordnet, const EntailmentPair& pair) {
   std::optional<double> score;
   double nearest = std::numeric_limits<double>::infinity();
   const auto categories = wordnet.senses(pair.category, pair.part_of_speech);
@@ -52,8 +52,8 @@ std::optional<double> entailment_score(const PoincareEmbedding<std::string>& bal
 /// labelled with synset names. Throws `InvalidArgument` if fewer than two pairs can be scored.
 template <class = void>
 EntailmentScores evaluate_entailment(const PoincareEmbedding<std::string>& ball,
-                                            const WordNet& wordnet,
-                                            std::span<const EntailmentPair> pairs) {
+                                     const WordNet& wordnet,
+                                     std::span<const EntailmentPair> pairs) {
   std::vector<double> scores;
   std::vector<double> ratings;
   for (const auto& pair : pairs) {

@@ -112,9 +112,8 @@ DenseValues<double> rows_of_labels(const PoincareEmbedding<Label>& ball,
 
 /// Ranks each node's `targets`, with the pairs of `ignored` counting neither for nor against.
 template <class = void>
-std::vector<PairRanker::Result> rank_each(Panel<const double> points,
-                                                 const Adjacency& targets, const Adjacency& ignored,
-                                                 int threads) {
+std::vector<PairRanker::Result> rank_each(Panel<const double> points, const Adjacency& targets,
+                                          const Adjacency& ignored, int threads) {
   const PointTree tree(points);
   // Threads take runs of neighbours, which read the same parts of the tree.
   constexpr Index run = RangeQuery::most_at_once;

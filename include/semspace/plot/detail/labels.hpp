@@ -71,7 +71,7 @@ inline std::size_t shared_start(std::string_view name, std::span<const Mark> mar
 /// labels and their dots. O(marks x labels).
 template <class = void>
 std::vector<std::optional<PlacedLabel>> place_labels(std::span<const Mark> marks,
-                                                            const LabelRoom& room) {
+                                                     const LabelRoom& room) {
   std::vector<Box> taken;
   const auto is_blocked = [&](const Box& box) {
     return !room.frame.holds(box) ||

@@ -41,7 +41,7 @@ inline double automatic_rate(const PoincareOptions& options) {
 
 template <class = void>
 TrainingPoints starting_points(const TrainingGraph& graph, std::span<const Start> starts,
-                                      const ActiveSet& active, const PoincareOptions& options) {
+                               const ActiveSet& active, const PoincareOptions& options) {
   TrainingPoints points(graph.size(), options.dimensions);
   const bool laid_out = options.start == PoincareStart::layout;
   if (laid_out && options.dimensions == 2 && std::ranges::none_of(starts, &Start::point)) {
@@ -71,9 +71,8 @@ TrainingPoints starting_points(const TrainingGraph& graph, std::span<const Start
 /// with if neither it nor anything above it has moved.
 template <class = void>
 std::vector<double> fit_thresholds(const TrainingGraph& graph, const TrainingPoints& points,
-                                          const NegativeSampler& negatives,
-                                          std::span<const Start> starts, const ActiveSet& active,
-                                          int threads) {
+                                   const NegativeSampler& negatives, std::span<const Start> starts,
+                                   const ActiveSet& active, int threads) {
   std::vector<double> depths(graph.size());
   for (Node node = 0; node < graph.size(); ++node) {
     depths[node] = depth_of(points.rows[node], points.gaps[node]);
@@ -110,8 +109,8 @@ std::vector<double> fit_thresholds(const TrainingGraph& graph, const TrainingPoi
 /// Trains `points`, and returns their thresholds.
 template <class = void>
 std::vector<double> train_points(const TrainingGraph& graph, TrainingPoints& points,
-                                        std::span<const Start> starts, const ActiveSet& active,
-                                        const PoincareOptions& options) {
+                                 std::span<const Start> starts, const ActiveSet& active,
+                                 const PoincareOptions& options) {
   Trainer<> trainer(graph, points, active, options);
   if (std::ranges::any_of(starts, &Start::point)) trainer.find_rivals();
   trainer.train();

@@ -32,10 +32,10 @@ class NegativeSampler {
   enum class Seen : bool { no, yes };
 
   NegativeSampler(const TrainingGraph& graph, int negatives, int rivals)
-      : graph_(graph), fresh_(negatives), kept_(rivals) {
+      : graph_(graph), fresh_(negatives), kept_(rivals), rivals_(graph.size() * kept_) {
     // A node's own number marks an empty place.
-    rivals_.reserve(graph.size() * kept_);
-    for (Node node = 0; node < graph.size(); ++node) rivals_.insert(rivals_.end(), kept_, node);
+    for (Node node = 0; node < graph.size(); ++node)
+      std::fill_n(rivals_.begin() + node * kept_, kept_, node);
     next_rivals_ = rivals_;
   }
 
