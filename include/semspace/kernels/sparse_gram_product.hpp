@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include <semspace/core/types.hpp>
 #include <semspace/kernels/dispatch.hpp>
@@ -17,22 +16,6 @@
 
 namespace semspace::detail {
 
-/// Writes an `order` for the rows of `a` that puts those of equal length side by side, because the
-/// end of a short row is otherwise a mispredicted branch. Rows move only within a cached window.
-template <Real T>
-void order_by_length(const SparsePanel<T>& a, int* order) {
-  constexpr Index window = 512;
-  constexpr int longest = 31;
-  const auto length = [&](Index i) { return std::min(a.starts[i + 1] - a.starts[i], longest); };
-  for (Index begin = a.begin; begin < a.end; begin += window) {
-    const Index end = std::min(begin + window, a.end);
-    std::array<Index, longest + 1> next{};
-    for (Index row = begin; row < end; ++row) ++next[length(row)];
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), begin);
-    for (Index row = begin; row < end; ++row) order[next[length(row)]++] = static_cast<int>(row);
-  }
-}
-
 /// Y += A' W, where `weights_of(Row{}, a, row)` gives a row of W as a `PanelRow`.
 template <int Width, Real T, class Weights>
 void add_outer_products(const SparsePanel<T>& a, const Weights& weights_of, T* y) {
@@ -41,12 +24,14 @@ void add_outer_products(const SparsePanel<T>& a, const Weights& weights_of, T* y
     end = std::min(a.end, begin + sums.next_run());
     const auto add_run = [=]<class Isa>(Isa) __attribute__((always_inline)) {
       using Row = PanelRow<T, Width, Isa::bytes>;
-      const SparsePanel<T> rows = a;  // a local, which no store to y can alias
-      for (Index i = begin; i < end; ++i) {
-        const Index row = rows.row(i);
-        const Row weights = weights_of(Row{}, rows, row);
+      // Locals, which no store to y can alias.
+      const SparsePanel<T> rows = a;
+      const Weights weights_of_row = weights_of;
+      T* const sum = y;
+      for (Index row = begin, last = end; row < last; ++row) {
+        Row weights = weights_of_row(Row{}, rows, row);  // GCC 12 keeps a const one in memory
         for (Index at = rows.starts[row], stop = rows.starts[row + 1]; at < stop; ++at) {
-          T* const target = y + Index{rows.cols[at]} * Width;
+          T* const target = sum + Index{rows.cols[at]} * Width;
           Row::load(target).plus(weights, rows.values[at]).store(target);
         }
       }
@@ -56,8 +41,7 @@ void add_outer_products(const SparsePanel<T>& a, const Weights& weights_of, T* y
     } else {
       dispatch(add_run);
     }
-    const int* const last = a.starts + a.row(end - 1);
-    if (end < a.end) sums.set_aside({a.cols + last[0], a.cols + last[1]});
+    if (end < a.end) sums.set_aside({a.cols + a.starts[end - 1], a.cols + a.starts[end]});
   }
   sums.add_back();
 }
@@ -66,9 +50,9 @@ void add_outer_products(const SparsePanel<T>& a, const Weights& weights_of, T* y
 template <int Width, Real T>
 void add_transposed_product(const SparsePanel<T>& a, ConstPanel<T> u, T* y) {
   std::array<T, Width> padded{};
-  const auto row_of_u = [u, &padded]<class Row>(const Row&, const SparsePanel<T>&, Index row)
+  const auto row_of_u = [u, &padded]<class Row>(const Row&, const SparsePanel<T>& rows, Index row)
                             __attribute__((always_inline)) {
-                              const T* from = u.row(row);
+                              const T* from = u.row(rows.row_number(row));
                               if (u.cols < Width) {
                                 std::copy_n(from, u.cols, padded.data());
                                 from = padded.data();

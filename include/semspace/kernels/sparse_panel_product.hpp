@@ -20,10 +20,10 @@ struct SparsePanel {
   const T* values;
   Index begin;
   Index end;
-  const int* order = nullptr;  ///< If set, the rows are order[begin] to order[end - 1].
+  const int* row_numbers = nullptr;  ///< If set, the rows are stored in another order: this one.
 
-  [[nodiscard, gnu::always_inline]] Index row(Index i) const noexcept {
-    return order != nullptr ? order[i] : i;
+  [[nodiscard, gnu::always_inline]] Index row_number(Index stored) const noexcept {
+    return row_numbers != nullptr ? row_numbers[stored] : stored;
   }
 };
 
@@ -34,7 +34,7 @@ SparsePanel<typename Matrix::Scalar> sparse_panel_of(const Matrix& a, Index begi
   return {a.outerIndexPtr(), a.innerIndexPtr(), a.valuePtr(), begin, end};
 }
 
-/// A row of A times the strip of columns that begins at `x`. Two sums hide the latency of an
+/// A stored row of A times the strip of columns that begins at `x`. Two sums hide the latency of an
 /// addition, and a long row is summed in pieces, or its rounding errors would pile up.
 template <class Strip, Real T>
 [[gnu::always_inline]] inline Strip row_times_strip(const SparsePanel<T>& a, Index row, const T* x,
@@ -65,10 +65,10 @@ template <class Strip, Real T>
 [[gnu::always_inline]] inline void multiply_by_strips(SparsePanel<T> a, ConstPanel<T> b,
                                                       Panel<T> c) {
   for (Index i = a.begin; i < a.end; ++i) {
-    const Index row = a.row(i);
+    T* const to = c.row(a.row_number(i));
     for (Index next = 0; next < c.cols; next += Strip::width) {
       const Index col = std::min(next, c.cols - Strip::width);
-      row_times_strip<Strip>(a, row, b.data + col, b.stride).store(c.row(row) + col);
+      row_times_strip<Strip>(a, i, b.data + col, b.stride).store(to + col);
     }
   }
 }

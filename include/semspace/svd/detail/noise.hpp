@@ -24,10 +24,12 @@
 
 namespace semspace::detail {
 
-/// Overwrites some rows of V with the columns of `values`, and keeps V orthonormal.
+/// Overwrites some rows of V with the columns of `values`, and keeps V orthonormal. Returns
+/// how many of the first columns changed by no more than `negligible`.
 template <Real Scalar>
-void replace_rows(SvdProblem<Scalar>& problem, DenseValues<Scalar>& v, std::span<const int> rows,
-                  const DenseValues<Scalar>& values) {
+Index replace_rows(SvdProblem<Scalar>& problem, DenseValues<Scalar>& v, std::span<const int> rows,
+                  const DenseValues<Scalar>& values, double negligible = 0) {
+  Index unchanged = 0;
   double change = 0;
   double length = 0;
   for (Index j = 0; j < v.cols(); ++j) {
@@ -39,13 +41,15 @@ void replace_rows(SvdProblem<Scalar>& problem, DenseValues<Scalar>& v, std::span
       squares += old * old;
     }
     change = std::max(change, std::sqrt(changes));
+    if (change <= negligible) ++unchanged;
     length = std::max(length, std::sqrt(squares));
   }
   const double allowed = std::min(problem.tolerance, default_svd_tolerance<Scalar>) / 8;
-  if (change * (2 * length + change) <= allowed) return;  // a bound on the change in V'V
+  if (change * (2 * length + change) <= allowed) return unchanged;  // a bound on the change in V'V
   const ColumnVectors<Scalar> columns(v, problem.threads);
   const double rounding = std::numeric_limits<Scalar>::epsilon();
   columns.combine(panel_of(cholesky_qr(columns, rounding, problem.random).inverse));
+  return 0;
 }
 
 /// For a matrix whose entries are hidden: zeroes the rows of V in components without an axis. A

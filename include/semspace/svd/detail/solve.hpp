@@ -29,16 +29,18 @@ template <Real Scalar>
 double complete_without_noise(SvdProblem<Scalar>& problem, Triplets<Scalar>& f) {
   Measurement<Scalar> m = complete_triplets(problem, f);
   const std::vector<int> rows = inaccurate_rows(m, problem.tolerance);
-  if (rows.empty()) return m.residual;
+  if (rows.empty()) return m.residual();
 
-  const DenseValues<Scalar> corrected = solve_for_rows(problem, f, m, rows);
-  m = {};  // frees its memory
   Triplets<Scalar> before{.s = f.s, .v = f.v};
-  replace_rows(problem, f.v, rows, corrected);
-  const double residual = complete_triplets(problem, f).residual;
-  if (residual <= problem.tolerance) return residual;
+  // A change of e in a column of V changes its residual by at most e s[0] / s.
+  const double negligible = problem.tolerance / 20 * f.s.back() / f.s[0];
+  const Index known = replace_rows(problem, f.v, rows, solve_for_rows(problem, f, m, rows), negligible);
+  m.images.resize(0, 0);  // frees its memory
+  const double residual = std::max(complete_triplets(problem, f, known).residual(),
+                                   largest_magnitude(m.residuals.data(), known));
+  if (residual <= 0.95 * problem.tolerance) return residual;
   f = std::move(before);
-  return complete_triplets(problem, f).residual;
+  return complete_triplets(problem, f).residual();
 }
 
 /// Turns the triplets of the tall, scaled matrix into those of the user's.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <type_traits>
 #include <vector>
 
@@ -16,27 +18,67 @@
 
 namespace semspace::detail {
 
+/// Moves rows of equal length side by side, because the end of a short row is otherwise a
+/// mispredicted branch. Returns the number that each row had. Rows move only within a window, so
+/// that the rows of a result are still written nearly in order.
+template <Real Scalar>
+std::vector<int> sort_rows_by_length(SparseValues<Scalar>& a, int threads) {
+  constexpr Index window = 512;
+  constexpr int longest = 31;
+  int* const starts = a.outerIndexPtr();
+  std::vector<int> numbers(a.rows());
+  const auto sort_windows = [&](Share share) {
+    std::vector<int> old_starts;
+    std::vector<int> cols;
+    std::vector<Scalar> values;
+    for (Index begin = share.begin; begin < share.end; begin += window) {
+      const Index size = std::min(window, share.end - begin);
+      const int first = starts[begin];
+      old_starts.assign(starts + begin, starts + begin + size + 1);
+      cols.assign(a.innerIndexPtr() + first, a.innerIndexPtr() + old_starts[size]);
+      values.assign(a.valuePtr() + first, a.valuePtr() + old_starts[size]);
+
+      const auto key = [&](Index i) { return std::min(old_starts[i + 1] - old_starts[i], longest); };
+      std::array<Index, longest + 1> next{};
+      for (Index i = 0; i < size; ++i) ++next[key(i)];
+      std::exclusive_scan(next.begin(), next.end(), next.begin(), begin);
+      for (Index i = 0; i < size; ++i) numbers[next[key(i)]++] = static_cast<int>(begin + i);
+
+      int to = first;
+      for (Index row = begin; row < begin + size; ++row) {
+        if (row > begin) starts[row] = to;  // another thread may be reading the first
+        const int* const bounds = &old_starts[numbers[row] - begin];
+        for (int at = bounds[0] - first, end = bounds[1] - first; at < end; ++at, ++to) {
+          a.innerIndexPtr()[to] = cols[at];
+          a.valuePtr()[to] = values[at];
+        }
+      }
+    }
+  };
+  parallel_shares(a.rows(), threads_for(a.nonZeros(), threads), sort_windows, window);
+  return numbers;
+}
+
 /// Threaded products with a compressed sparse matrix of any shape, which must outlive this object.
 /// The panels lie as they do for a `TallOperator`.
 template <Real Scalar>
 class SparseMultiplier {
  public:
-  SparseMultiplier(const SparseValues<Scalar>& a, int threads) : cols_(a.cols()), order_(a.rows()) {
+  /// `row_numbers` is what `sort_rows_by_length` returned for `a`, if that was called.
+  SparseMultiplier(const SparseValues<Scalar>& a, int threads, const int* row_numbers = nullptr)
+      : cols_(a.cols()) {
     // Each part has its own copies of x and y, so parts are few enough for that to stay the lesser
     // cost. They are balanced by cost, in which a row counts for several entries.
     const auto cost_before = [&](Index row) { return a.outerIndexPtr()[row] + 2 * row; };
     const Index cost = cost_before(a.rows());
     parts_.resize(
         std::clamp<Index>(cost / std::max<Index>(2 * cols_, 1), 1, threads_for(cost, threads)));
-    share_rows(a.rows(), cost_before, part_count(), [&](Share share) {
-      SparsePanel<Scalar>& part = parts_[share.part] = sparse_panel_of(a, share.begin, share.end);
-      order_by_length(part, order_.data());
-      part.order = order_.data();
-    });
+    for (int part = 0; part < part_count(); ++part) {
+      const Share share = row_share(a.rows(), cost_before, part, part_count());
+      parts_[part] = sparse_panel_of(a, share.begin, share.end);
+      parts_[part].row_numbers = row_numbers;
+    }
   }
-
-  SparseMultiplier(const SparseMultiplier&) = delete;
-  SparseMultiplier& operator=(const SparseMultiplier&) = delete;
 
   void multiply(Panel<const Scalar> x, Panel<Scalar> u) {
     const Panel<Scalar> inputs = row_for_each_part(inputs_, x.rows);
@@ -110,7 +152,6 @@ class SparseMultiplier {
   }
 
   Index cols_;
-  std::vector<int> order_;
   std::vector<SparsePanel<Scalar>> parts_;
   Workspace<Scalar> inputs_;
   Workspace<Scalar> sums_;

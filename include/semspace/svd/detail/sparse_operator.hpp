@@ -16,8 +16,8 @@
 
 namespace semspace::detail {
 
-/// A compressed sparse matrix, which must outlive the operator. It is copied only if it is wide or
-/// of unusual scale.
+/// A compressed sparse matrix, which must outlive the operator. It is copied only if it is wide,
+/// of unusual scale, or has short rows. Components and submatrices number the rows as stored.
 template <Real Scalar>
 class SparseOperator final : public TallOperator<Scalar> {
  public:
@@ -25,7 +25,7 @@ class SparseOperator final : public TallOperator<Scalar> {
   SparseOperator(const SparseValues<Scalar>& a, double largest, int threads)
       : TallOperator<Scalar>({a.rows(), a.cols()}),
         matrix_(tall_and_scaled(a, largest, threads)),
-        multiplier_(matrix_, threads),
+        multiplier_(matrix_, threads, row_numbers_.empty() ? nullptr : row_numbers_.data()),
         threads_(threads) {}
 
   SparseOperator(SparseOperator& whole, Submatrix part)
@@ -64,13 +64,16 @@ class SparseOperator final : public TallOperator<Scalar> {
     OperatorInfo& info = this->info();
     info.entries = a.nonZeros();
     info.exponent = scale_exponent(largest);
+    const bool short_rows = info.entries < 64 * info.rows;
+    const bool copies = info.transposed || info.exponent != 0 || short_rows;
     if (info.transposed) {
       transposed(a, threads).swap(copy_);
-    } else if (info.exponent != 0) {
+    } else if (copies) {
       copy_ = a;
     }
     scale_down(copy_.valuePtr(), copy_.nonZeros(), info.exponent);
-    const SparseValues<Scalar>& tall = info.transposed || info.exponent != 0 ? copy_ : a;
+    if (short_rows) row_numbers_ = sort_rows_by_length(copy_, threads);
+    const SparseValues<Scalar>& tall = copies ? copy_ : a;
     info.squared_norm = dot_of(tall.valuePtr(), tall.valuePtr(), tall.nonZeros());
     return tall;
   }
@@ -108,7 +111,8 @@ class SparseOperator final : public TallOperator<Scalar> {
     return copy_;
   }
 
-  SparseValues<Scalar> copy_;  // before `matrix_`, which may refer to it
+  SparseValues<Scalar> copy_;  // these two are filled while `matrix_` is initialised
+  std::vector<int> row_numbers_;
   const SparseValues<Scalar>& matrix_;
   SparseMultiplier<Scalar> multiplier_;
   int threads_;

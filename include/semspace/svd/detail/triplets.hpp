@@ -42,7 +42,7 @@ struct Triplets {
 /// Triplets as measured against the matrix itself.
 template <Real Scalar>
 struct Measurement {
-  double residual = 0;  ///< The largest |A' u - s v|, over the first value.
+  std::vector<double> residuals;  ///< |A' u - s v| over the first value; 0 if left out.
   double overlap = 0;   ///< The largest entry of U'U - I, where A V = U S and no value is tiny.
   DenseValues<Scalar> images;  ///< A' u, a row for each triplet.
 
@@ -50,17 +50,20 @@ struct Measurement {
   /// is not significant are left out.
   std::vector<Scalar> row_errors;
   std::vector<Scalar> row_squares;
+
+  [[nodiscard]] double residual() const { return largest_magnitude(residuals.data(), std::ssize(residuals)); }
 };
 
+/// It may leave out the first `known` triplets.
 template <Real Scalar>
-Measurement<Scalar> measure(SvdProblem<Scalar>& problem, const Triplets<Scalar>& f) {
+Measurement<Scalar> measure(SvdProblem<Scalar>& problem, const Triplets<Scalar>& f, Index known = 0) {
   const Index k = f.count();
   const Index n = f.v.rows();
   const Index significant = f.count_significant();
   Workspace<Scalar> memory;
   const auto room = RowVectors<Scalar>::allocate(memory, k + max_block, n, problem.threads);
   room.clear_padding();
-  Measurement<Scalar> m{.images = uninitialized_values<Scalar>(k, n),
+  Measurement<Scalar> m{.residuals = std::vector<double>(k), .images = uninitialized_values<Scalar>(k, n),
                         .row_errors = std::vector<Scalar>(n),
                         .row_squares = std::vector<Scalar>(n)};
   const auto add_squares = [n](const Scalar* x, double factor, std::vector<Scalar>& sums) {
@@ -72,12 +75,12 @@ Measurement<Scalar> measure(SvdProblem<Scalar>& problem, const Triplets<Scalar>&
     const RowVectors<Scalar> residuals = room.range(k, count);
     const Panel<Scalar> images = panel_of(m.images).middle_rows(first, count);
     copy_transposed(panel_of(f.v).middle_cols(first, count), v.panel());
+    if (first + count <= known) continue;
     problem.a.multiply_transposed(panel_of(f.u).middle_cols(first, count), images);
     for (Index i = 0; i < count; ++i) {
       std::copy_n(images.row(i), n, residuals[i]);
       add_scaled(v[i], -f.s[first + i], residuals[i], n);
-      const double share = norm_of(residuals[i], n) / f.s[0];
-      if (std::isnan(share) || share > m.residual) m.residual = share;
+      m.residuals[first + i] = norm_of(residuals[i], n) / f.s[0];
       if (first + i >= significant) continue;
       add_squares(residuals[i], 1, m.row_errors);
       add_squares(v[i], f.s[first + i], m.row_squares);
@@ -139,8 +142,9 @@ void refine_triplets(SvdProblem<Scalar>& problem, Triplets<Scalar>& f,
 }
 
 /// Sets U from the values and V, and refines all three if that is not accurate enough.
+/// The first `known` have been measured before.
 template <Real Scalar>
-Measurement<Scalar> complete_triplets(SvdProblem<Scalar>& problem, Triplets<Scalar>& f) {
+Measurement<Scalar> complete_triplets(SvdProblem<Scalar>& problem, Triplets<Scalar>& f, Index known = 0) {
   std::vector<double> divisors(f.count(), 1);
   if (f.count_significant() == f.count()) {
     divisors = f.s;
@@ -149,9 +153,9 @@ Measurement<Scalar> complete_triplets(SvdProblem<Scalar>& problem, Triplets<Scal
       apply_signs(panel_of(f.v), leading_signs(panel_of(f.v)), problem.threads);
     }
     multiply_columns(problem.a, f, divisors);
-    Measurement<Scalar> m = measure(problem, f);
+    Measurement<Scalar> m = measure(problem, f, known);
     const double allowed_overlap = std::min(problem.tolerance, default_svd_tolerance<Scalar>) / 2;
-    if (m.residual <= problem.tolerance && m.overlap <= allowed_overlap) return m;
+    if (m.residual() <= problem.tolerance && m.overlap <= allowed_overlap) return m;
   } else {
     multiply_columns(problem.a, f, divisors);
   }
