@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include <semspace/core/types.hpp>
 #include <semspace/kernels/dot.hpp>
 #include <semspace/kernels/panel.hpp>
 #include <semspace/kernels/panel_transpose.hpp>
+#include <semspace/svd/detail/basis_sketch.hpp>
 #include <semspace/svd/detail/cholesky_qr.hpp>
 #include <semspace/svd/detail/eigenpairs.hpp>
 #include <semspace/svd/detail/lanczos_plan.hpp>
@@ -38,7 +40,8 @@ class BlockLanczos {
         block_(plan.block),
         capacity_((plan.room - found.count()) / block_ * block_ - block_),
         schedule_(plan, std::max<Index>(k - found.count(), 1)),
-        projection_(capacity_, capacity_) {}
+        projection_(capacity_, capacity_),
+        sketch_(found.room) {}
 
   LanczosPass run() {
     start();
@@ -75,9 +78,39 @@ class BlockLanczos {
 
   Panel<double> projection() { return {projection_.data(), size_, size_, capacity_}; }
 
-  SmallMatrix orthonormalize_next(double rounding) {
-    return orthonormalize(basis(size_, block_), found_.room.range(0, found_.count() + size_),
-                          rounding, problem_.random);
+  /// Q and the vectors found before.
+  [[nodiscard]] RowVectors<Scalar> earlier(Index size) const {
+    return found_.room.range(0, found_.count() + size);
+  }
+
+  /// How far N may be from orthogonal to Q. The errors add up over restarts.
+  [[nodiscard]] double allowed_loss() const {
+    return std::min(problem_.tolerance, default_svd_tolerance<Scalar>) / (16 * (1 + restarts_));
+  }
+
+  /// Makes the next block orthonormal and orthogonal to Q, and returns L.
+  ///
+  /// Rounding errors take some steps to grow, so in double most steps need not read all of Q
+  /// (partial reorthogonalisation). A step that does also corrects the block before, whose errors
+  /// would otherwise come straight back.
+  SmallMatrix orthonormalize_next() {
+    const RowVectors<Scalar> next = basis(size_, block_);
+    if (allowed_loss() < 1e5 * epsilon) return orthonormalize(next, earlier(size_), epsilon * norm_, problem_.random);
+
+    const Index newest = size_ - block_;
+    SmallMatrix lower = orthonormalize(next, basis(newest, block_), epsilon * norm_, problem_.random);
+    const double loss = sketch_.largest_component(next, earlier(size_), problem_.random);
+    // Residuals must be small beside the lower values too, for which L stands in.
+    const double share = std::sqrt(largest_magnitude(lower.data(), lower.size()) / norm_);
+    const bool was_skipped = std::exchange(skipped_, loss <= allowed_loss() * std::min(share, 1.0));
+    if (skipped_) return lower;
+    if (loss > std::sqrt(epsilon) * 8) {  // enough to change the lengths
+      const SmallMatrix again = orthonormalize(next, earlier(size_), epsilon, problem_.random);
+      return product_of(panel_of(lower), panel_of(again));
+    }
+    const Index first = was_skipped ? newest : size_;
+    basis(first, size_ + block_ - first).project_out(earlier(first));
+    return lower;
   }
 
   /// N = a random orthonormal block.
@@ -85,7 +118,7 @@ class BlockLanczos {
     problem_.expected_products = first_product_ + schedule_.expected_work();
     basis(0, block_).clear();
     add_noise(basis(0, block_).panel(), 1, problem_.random);
-    orthonormalize_next(0);
+    orthonormalize(basis(0, block_), found_.vectors(), 0, problem_.random);
   }
 
   /// Q takes in N. Then W = N G, T takes in the rows C = W Q', and L N = W - C Q.
@@ -106,7 +139,7 @@ class BlockLanczos {
     coupled_ = newest;
 
     norm_ = std::max(norm_, largest_magnitude(c.data(), c.size()));
-    coupling_ = orthonormalize_next(epsilon * norm_);
+    coupling_ = orthonormalize_next();
   }
 
   /// Q = Y Q, the best Ritz vectors, and T = diag(values). All of them are coupled to N.
@@ -116,6 +149,8 @@ class BlockLanczos {
     copy_panel(basis(size_, block_).padded, basis(kept, block_).padded);
     size_ = kept;
     coupled_ = 0;
+    ++restarts_;
+    sketch_.reset();
     set_zero(projection());
     for (Index i = 0; i < kept; ++i) projection_(i, i) = values[i];
   }
@@ -157,6 +192,9 @@ class BlockLanczos {
   CheckSchedule schedule_;
   SmallMatrix projection_;  // T
   SmallMatrix coupling_;    // L
+  BasisSketch<Scalar> sketch_;
+  bool skipped_ = false;  // whether the last step left N as it was
+  int restarts_ = 0;
   Index first_product_ = problem_.products;
   Index size_ = 0;
   Index coupled_ = 0;      // the first basis vector that the next product has components along

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <vector>
 
 #include <semspace/core/types.hpp>
@@ -56,7 +57,7 @@ double search_for_missed(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g,
 /// values that are lost in the rounding errors of much larger ones.
 template <Real Scalar>
 Eigenpairs<Scalar> find_eigenpairs(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g, Index k) {
-  const LanczosPlan plan(g.info(), k, problem.options.method, problem.threads);
+  const LanczosPlan plan(g.info(), k, problem.options.method, problem.threads, std::same_as<Scalar, float>);
   if (problem.method == SvdMethod::automatic) problem.method = plan.method;
   if (plan.method == SvdMethod::direct) return solve_whole_gram(problem, g, k);
 
@@ -68,7 +69,7 @@ Eigenpairs<Scalar> find_eigenpairs(SvdProblem<Scalar>& problem, GramOperator<Sca
   for (Index wanted = k, fruitless = 0; fruitless < 4;) {
     const bool first = found.count() == 0;
     const bool blocks =
-        plan.method == SvdMethod::block_lanczos && (first || plan.suits_blocks(wanted));
+        plan.method == SvdMethod::block_lanczos && (first || wanted >= plan.fewest_for_blocks);
     const LanczosPass pass = blocks ? BlockLanczos<Scalar>(problem, g, plan, found, k).run()
                                     : run_spectra(problem, g, found, wanted);
     if (found.count() == k && pass.values.front() <= bound()) {

@@ -14,24 +14,19 @@
 namespace semspace::detail {
 
 struct LanczosPlan {
-  LanczosPlan(const OperatorInfo& a, Index k, SvdMethod requested, int thread_limit)
+  LanczosPlan(const OperatorInfo& a, Index k, SvdMethod requested, int thread_limit, bool is_float)
       : length(a.cols),
         entries(a.entries),
         block(k >= 32 && k * (entries / length) >= 4000 ? max_block : max_block / 2),
         room(2 * k + k / 4 + 4 * block + 32),
         threads(threads_for(length * room / 8, thread_limit)),
-        method(requested) {
+        method(requested),
+        fewest_for_blocks(is_float ? 4 : std::clamp<Index>(150 * length / (entries + 1), 4, 16)) {
     const bool blocks_fit = length >= std::max(room, 4 * k + 3 * block + 24);
     if (method == SvdMethod::automatic) {
-      method = suits_blocks(k) ? SvdMethod::block_lanczos : SvdMethod::spectra;
+      method = k >= fewest_for_blocks ? SvdMethod::block_lanczos : SvdMethod::spectra;
     }
     if (requested != SvdMethod::spectra && !blocks_fit) method = SvdMethod::direct;
-  }
-
-  /// A block reads the matrix once for all its vectors, but needs more of them to converge, so it
-  /// suits many values and a dense matrix. The same holds for a wider block.
-  [[nodiscard]] bool suits_blocks(Index wanted) const {
-    return wanted > 16 || (wanted > 2 && wanted * (entries / length) >= 150);
   }
 
   Index length;
@@ -40,6 +35,11 @@ struct LanczosPlan {
   Index room;   ///< Vectors in memory. With more, orthogonalising costs more than restarts do.
   int threads;  ///< One if the basis fits a core's cache, since a second core would only move it.
   SvdMethod method;  ///< For the first pass.
+
+  /// Fewer values are left to Spectra. A block reads the matrix once for all its vectors but needs
+  /// more of them to converge, so it suits many values and a dense matrix, as a wider block does.
+  /// It also suits floats, for which Spectra's basis is twice the size.
+  Index fewest_for_blocks;
 };
 
 /// When to test for convergence. A test solves a dense eigenproblem, which can cost many steps, so

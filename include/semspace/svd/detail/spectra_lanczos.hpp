@@ -116,7 +116,7 @@ template <Real Scalar>
 LanczosPass run_spectra(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g,
                         const Eigenpairs<Scalar>& found, Index wanted) {
   constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
-  const Index basis_size = std::max(2 * wanted + 1, wanted + 10);
+  const Index basis_size = std::max(2 * wanted + 1, wanted + 8);
   problem.expected_products = problem.products + 3 * basis_size;
 
   // For any x, |G x|^2 / x'G x is at most the largest value, and usually near it.
@@ -163,7 +163,7 @@ double largest_remaining(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g,
                          const Eigenpairs<Scalar>& found, double bound, double accuracy) {
   const bool coarse = accuracy >= 0.1;
   DeflatedGram<Scalar> op{problem, g, found, bound, coarse ? bound : bound / 4, !coarse};
-  const Index basis_size = coarse ? 4 : accuracy >= 1e-5 ? 10 : 20;
+  const Index basis_size = coarse ? 4 : accuracy >= 1e-5 ? 8 : 20;
   return SpectraSolver<Scalar>(op, 1, basis_size, accuracy * bound / (bound + op.shift)).values()[0];
 }
 

@@ -102,10 +102,14 @@ struct RowVectors {
     for (Index i = 0; i < basis.count(); ++i) {
       for (Index j = 0; j < count(); ++j) weights(j, i) = static_cast<Scalar>(-components(i, j));
     }
-    for_shares(basis.count() * (count() + 4), [&](Share share) {
-      add_product(panel_of(weights), basis.part(share), part(share));
-    });
+    add_combinations(panel_of(weights), basis);
     return components;
+  }
+
+  /// Adds to each vector the combination of `others` that its row of `weights` gives.
+  void add_combinations(Panel<const Scalar> weights, const RowVectors& others) const {
+    for_shares(others.count() * (count() + 4),
+               [&](Share share) { add_product(weights, others.part(share), part(share)); });
   }
 
   /// Replaces the first vectors by the combinations of all that the rows of `weights` give.
