@@ -43,37 +43,34 @@ void sparse(const bench::Timer& timer) {
         timer.pick(300, 60'000), timer.pick(500, 40'000), timer.pick(3'000, 1'000'000), seed));
   };
   const auto a = make(1);
-  const Index bytes = bench::bytes_of(a);
   timer.share("svd-sparse", a.values());
-  timer.time("`svd`, sparse, k = 3", bytes, [&] { return ss::svd(a, 3); });
-  timer.time("`svd`, sparse, k = 30", bytes, [&] { return ss::svd(a, 30); });
-  timer.time("`svd`, centred, k = 30", bytes, [&] { return ss::svd(a, 30, {.center = true}); });
-  timer.time("`svd` of an operator, k = 30", bytes,
+  timer.time("`svd`, sparse, k = 3", [&] { return ss::svd(a, 3); });
+  timer.time("`svd`, sparse, k = 30", [&] { return ss::svd(a, 30); });
+  timer.time("`svd`, Spectra alone, k = 30", [&] { return ss::svd(a, 30, {.method = ss::SvdMethod::spectra}); });
+  timer.time("`svd`, centred, k = 30", [&] { return ss::svd(a, 30, {.center = true}); });
+  timer.time("`svd` of an operator, k = 30",
              [&] { return ss::svd(Products<Scalar>{&a.values()}, 30); });
 
   const auto f = ss::svd(a, 30);
   const auto more = make(2);
   const auto rows = ss::with_labels(more, new_labels(a.rows()), a.col_labels());
   const auto cols = ss::with_labels(more, a.row_labels(), new_labels(a.cols()));
-  const Index folded = bench::bytes_of(more, f.u, f.v);
   timer.share("svd-more", more.values());
   timer.share("svd-u", f.u.values());
   timer.share("svd-s", f.s);
   timer.share("svd-v", f.v.values());
-  timer.time("`fold_rows`", folded, [&] { return ss::fold_rows(f, rows); });
-  timer.time("`fold_cols`", folded, [&] { return ss::fold_cols(f, cols); });
-  timer.time("`with_rows`", folded, [&] { return ss::with_rows(f, rows); });
-  timer.time("`with_cols`", folded, [&] { return ss::with_cols(f, cols); });
+  timer.time("`fold_rows`", [&] { return ss::fold_rows(f, rows); });
+  timer.time("`fold_cols`", [&] { return ss::fold_cols(f, cols); });
+  timer.time("`with_rows`", [&] { return ss::with_rows(f, rows); });
 }
 
 template <ss::Real Scalar>
 void dense(const bench::Timer& timer) {
   const auto a = bench::dense_matrix<Scalar>(timer.pick(100, 5'000), timer.pick(40, 400));
-  const Index bytes = bench::bytes_of(a);
   timer.share("svd-dense", a.values());
-  timer.time("`svd`, dense, k = 3", bytes, [&] { return ss::svd(a, 3); });
-  timer.time("`svd`, dense, a quarter", bytes, [&] { return ss::svd(a, a.cols() / 4); });
-  timer.time("`svd`, dense, in full", bytes, [&] { return ss::svd(a, a.cols()); });
+  timer.time("`svd`, dense, k = 3", [&] { return ss::svd(a, 3); });
+  timer.time("`svd`, dense, a quarter", [&] { return ss::svd(a, a.cols() / 4); });
+  timer.time("`svd`, dense, in full", [&] { return ss::svd(a, a.cols()); });
 }
 
 }  // namespace

@@ -57,4 +57,21 @@ TEST_CASE("An SVD keeps its means and its report") {
   });
 }
 
+TEST_CASE("An SVD keeps its method, and one without loses the rows that are rounding errors") {
+  ss::Svd<std::string, int> f{
+      .u = {{"a", "b", "c"}, ss::DenseValues<double>{{1}, {1e-12}, {1e-17}}},
+      .s = Eigen::VectorXd::Constant(1, 3),
+      .v = {{7, 9}, ss::DenseValues<double>{{1}, {-1e-17}}},
+      .report = {.rank = 1, .products = 4, .method = ss::SvdMethod::spectra}};
+  check_saving("svd_with_method", f, [](const auto& g) {
+    return std::tuple(cells_and_labels(g.u), g.report.products, g.report.method);
+  });
+
+  f.report.method = ss::SvdMethod::automatic;
+  const auto old = ss::load<decltype(f)>(pipe_input(saved_bytes(f)));
+  CHECK(old.u("b", 0) == 1e-12);
+  CHECK(old.u("c", 0) == 0);
+  CHECK(old.v(9, 0) == 0);
+}
+
 }  // namespace

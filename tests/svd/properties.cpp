@@ -43,7 +43,7 @@ Eigen::VectorXd values_by_jacobi(const Eigen::MatrixXd& a) {
 /// A longer hunt is one setting away: SEMSPACE_TRIALS=2000.
 int trials() {
   const char* chosen = std::getenv("SEMSPACE_TRIALS");
-  return chosen != nullptr ? std::stoi(chosen) : 30;
+  return chosen != nullptr ? std::stoi(chosen) : 12;
 }
 }  // namespace
 

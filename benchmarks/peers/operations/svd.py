@@ -30,6 +30,7 @@ def peers(inputs):
     a = inputs.sparse("svd-sparse")
     yield from solvers("`svd`, sparse, k = 3", a, 3)
     yield from solvers("`svd`, sparse, k = 30", a, 30)
+    yield from solvers("`svd`, Spectra alone, k = 30", a, 30)
     yield from solvers("`svd`, centred, k = 30", centred(a), 30)
     yield from solvers("`svd` of an operator, k = 30", aslinearoperator(a), 30)
 

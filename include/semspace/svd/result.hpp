@@ -36,8 +36,9 @@ struct SvdReport {
 ///
 /// The values are in descending order, and the columns of U and of V are orthonormal. In each
 /// column of U the entry of largest magnitude is positive; of entries that tie to within 0.1%, the
-/// first. A row of U or V with no component on any axis is exactly 0, never solver noise. Only
-/// axes whose value is 0 are exempt, since their direction is arbitrary.
+/// first. A row of U or V whose connected component has no axis is exactly 0, except on axes whose
+/// value is 0. Other rows that would be mostly error are solved for again, or else set to 0, where
+/// the tolerance allows the change.
 template <LabelType RowLabel = std::string, LabelType ColLabel = RowLabel, Real Scalar = double>
 struct Svd {
   DenseMatrix<RowLabel, Axis, Scalar> u;  ///< rows x k, sharing A's row labels.

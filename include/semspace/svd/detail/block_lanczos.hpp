@@ -95,10 +95,12 @@ class BlockLanczos {
   /// would otherwise come straight back.
   SmallMatrix orthonormalize_next() {
     const RowVectors<Scalar> next = basis(size_, block_);
-    if (allowed_loss() < 1e5 * epsilon) return orthonormalize(next, earlier(size_), epsilon * norm_, problem_.random);
+    if (allowed_loss() < 1e5 * epsilon)
+      return orthonormalize(next, earlier(size_), epsilon * norm_, problem_.random);
 
     const Index newest = size_ - block_;
-    SmallMatrix lower = orthonormalize(next, basis(newest, block_), epsilon * norm_, problem_.random);
+    SmallMatrix lower =
+        orthonormalize(next, basis(newest, block_), epsilon * norm_, problem_.random);
     const double loss = sketch_.largest_component(next, earlier(size_), problem_.random);
     // Residuals must be small beside the lower values too, for which L stands in.
     const double share = std::sqrt(largest_magnitude(lower.data(), lower.size()) / norm_);

@@ -57,7 +57,8 @@ double search_for_missed(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g,
 /// values that are lost in the rounding errors of much larger ones.
 template <Real Scalar>
 Eigenpairs<Scalar> find_eigenpairs(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g, Index k) {
-  const LanczosPlan plan(g.info(), k, problem.options.method, problem.threads, std::same_as<Scalar, float>);
+  const LanczosPlan plan(g.info(), k, problem.options.method, problem.threads,
+                         std::same_as<Scalar, float>);
   if (problem.method == SvdMethod::automatic) problem.method = plan.method;
   if (plan.method == SvdMethod::direct) return solve_whole_gram(problem, g, k);
 

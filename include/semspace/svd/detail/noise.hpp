@@ -28,7 +28,7 @@ namespace semspace::detail {
 /// how many of the first columns changed by no more than `negligible`.
 template <Real Scalar>
 Index replace_rows(SvdProblem<Scalar>& problem, DenseValues<Scalar>& v, std::span<const int> rows,
-                  const DenseValues<Scalar>& values, double negligible = 0) {
+                   const DenseValues<Scalar>& values, double negligible = 0) {
   Index unchanged = 0;
   double change = 0;
   double length = 0;
@@ -59,17 +59,20 @@ template <Real Scalar>
 void zero_unreached_rows(SvdProblem<Scalar>& problem, DenseValues<Scalar>& v) {
   constexpr int max_depth = 50;
   const Index n = v.rows();
+  // Shorter rows hold at most a tenth of an axis between them, so V keeps its rank without them.
   const double long_enough = std::sqrt(0.1 / static_cast<double>(n));
   Workspace<Scalar> memory;
   const auto room = RowVectors<Scalar>::allocate(memory, 2, n, 1);
   room.clear();
-  for (Index i = 0; i < n; ++i) room[1][i] = largest_magnitude(&v(i, 0), v.cols()) > long_enough;
+  Scalar* const reached = room[0];  // random weights, so that no sum cancels
+  Scalar* const neighbours = room[1];
+  for (Index i = 0; i < n; ++i) neighbours[i] = largest_magnitude(&v(i, 0), v.cols()) > long_enough;
 
   std::vector<int> unreached = numbers_below(n);
   for (int depth = 0; depth < max_depth; ++depth) {
     const auto reach = [&](int row) {
-      if (room[1][row] != 0) room[0][row] = static_cast<Scalar>(1 + problem.random.uniform());
-      return room[1][row] != 0;
+      if (neighbours[row] != 0) reached[row] = static_cast<Scalar>(1 + problem.random.uniform());
+      return neighbours[row] != 0;
     };
     if (std::erase_if(unreached, reach) == 0) {
       replace_rows(problem, v, unreached, zero_matrix<Scalar>(v.cols(), std::ssize(unreached)));
@@ -80,7 +83,8 @@ void zero_unreached_rows(SvdProblem<Scalar>& problem, DenseValues<Scalar>& v) {
   }
 }
 
-/// The rows of V whose residual is not small beside their own length.
+/// The rows of V whose residual is not small beside their own length: more than
+/// 10 sqrt(tolerance) of it, which is far above what a typical row has, or more than half.
 template <Real Scalar>
 std::vector<int> inaccurate_rows(const Measurement<Scalar>& m, double tolerance) {
   const double squared_share = std::min(100 * tolerance, 0.25);

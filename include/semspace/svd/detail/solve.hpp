@@ -34,7 +34,8 @@ double complete_without_noise(SvdProblem<Scalar>& problem, Triplets<Scalar>& f) 
   Triplets<Scalar> before{.s = f.s, .v = f.v};
   // A change of e in a column of V changes its residual by at most e s[0] / s.
   const double negligible = problem.tolerance / 20 * f.s.back() / f.s[0];
-  const Index known = replace_rows(problem, f.v, rows, solve_for_rows(problem, f, m, rows), negligible);
+  const Index known =
+      replace_rows(problem, f.v, rows, solve_for_rows(problem, f, m, rows), negligible);
   m.images.resize(0, 0);  // frees its memory
   const double residual = std::max(complete_triplets(problem, f, known).residual(),
                                    largest_magnitude(m.residuals.data(), known));

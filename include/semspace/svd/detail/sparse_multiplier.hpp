@@ -38,7 +38,9 @@ std::vector<int> sort_rows_by_length(SparseValues<Scalar>& a, int threads) {
       cols.assign(a.innerIndexPtr() + first, a.innerIndexPtr() + old_starts[size]);
       values.assign(a.valuePtr() + first, a.valuePtr() + old_starts[size]);
 
-      const auto key = [&](Index i) { return std::min(old_starts[i + 1] - old_starts[i], longest); };
+      const auto key = [&](Index i) {
+        return std::min(old_starts[i + 1] - old_starts[i], longest);
+      };
       std::array<Index, longest + 1> next{};
       for (Index i = 0; i < size; ++i) ++next[key(i)];
       std::exclusive_scan(next.begin(), next.end(), next.begin(), begin);

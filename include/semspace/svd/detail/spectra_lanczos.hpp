@@ -162,9 +162,15 @@ template <Real Scalar>
 double largest_remaining(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g,
                          const Eigenpairs<Scalar>& found, double bound, double accuracy) {
   const bool coarse = accuracy >= 0.1;
-  DeflatedGram<Scalar> op{problem, g, found, bound, coarse ? bound : bound / 4, !coarse};
+  DeflatedGram<Scalar> op{.problem = problem,
+                          .g = g,
+                          .found = found,
+                          .unit = bound,
+                          .shift = coarse ? bound : bound / 4,
+                          .projects_input = !coarse};
   const Index basis_size = coarse ? 4 : accuracy >= 1e-5 ? 8 : 20;
-  return SpectraSolver<Scalar>(op, 1, basis_size, accuracy * bound / (bound + op.shift)).values()[0];
+  return SpectraSolver<Scalar>(op, 1, basis_size, accuracy * bound / (bound + op.shift))
+      .values()[0];
 }
 
 }  // namespace semspace::detail

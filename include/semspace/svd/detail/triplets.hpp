@@ -43,7 +43,7 @@ struct Triplets {
 template <Real Scalar>
 struct Measurement {
   std::vector<double> residuals;  ///< |A' u - s v| over the first value; 0 if left out.
-  double overlap = 0;   ///< The largest entry of U'U - I, where A V = U S and no value is tiny.
+  double overlap = 0;  ///< The largest entry of U'U - I, where A V = U S and no value is tiny.
   DenseValues<Scalar> images;  ///< A' u, a row for each triplet.
 
   /// For each row of V, the squared lengths of that row in A'U - V S and in V S. Axes whose value
@@ -51,19 +51,23 @@ struct Measurement {
   std::vector<Scalar> row_errors;
   std::vector<Scalar> row_squares;
 
-  [[nodiscard]] double residual() const { return largest_magnitude(residuals.data(), std::ssize(residuals)); }
+  [[nodiscard]] double residual() const {
+    return largest_magnitude(residuals.data(), std::ssize(residuals));
+  }
 };
 
 /// It may leave out the first `known` triplets.
 template <Real Scalar>
-Measurement<Scalar> measure(SvdProblem<Scalar>& problem, const Triplets<Scalar>& f, Index known = 0) {
+Measurement<Scalar> measure(SvdProblem<Scalar>& problem, const Triplets<Scalar>& f,
+                            Index known = 0) {
   const Index k = f.count();
   const Index n = f.v.rows();
   const Index significant = f.count_significant();
   Workspace<Scalar> memory;
   const auto room = RowVectors<Scalar>::allocate(memory, k + max_block, n, problem.threads);
   room.clear_padding();
-  Measurement<Scalar> m{.residuals = std::vector<double>(k), .images = uninitialized_values<Scalar>(k, n),
+  Measurement<Scalar> m{.residuals = std::vector<double>(k),
+                        .images = uninitialized_values<Scalar>(k, n),
                         .row_errors = std::vector<Scalar>(n),
                         .row_squares = std::vector<Scalar>(n)};
   const auto add_squares = [n](const Scalar* x, double factor, std::vector<Scalar>& sums) {
@@ -144,7 +148,8 @@ void refine_triplets(SvdProblem<Scalar>& problem, Triplets<Scalar>& f,
 /// Sets U from the values and V, and refines all three if that is not accurate enough.
 /// The first `known` have been measured before.
 template <Real Scalar>
-Measurement<Scalar> complete_triplets(SvdProblem<Scalar>& problem, Triplets<Scalar>& f, Index known = 0) {
+Measurement<Scalar> complete_triplets(SvdProblem<Scalar>& problem, Triplets<Scalar>& f,
+                                      Index known = 0) {
   std::vector<double> divisors(f.count(), 1);
   if (f.count_significant() == f.count()) {
     divisors = f.s;
