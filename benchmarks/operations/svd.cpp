@@ -46,7 +46,8 @@ void sparse(const bench::Timer& timer) {
   timer.share("svd-sparse", a.values());
   timer.time("`svd`, sparse, k = 3", [&] { return ss::svd(a, 3); });
   timer.time("`svd`, sparse, k = 30", [&] { return ss::svd(a, 30); });
-  timer.time("`svd`, Spectra alone, k = 30", [&] { return ss::svd(a, 30, {.method = ss::SvdMethod::spectra}); });
+  timer.time("`svd`, Spectra alone, k = 30",
+             [&] { return ss::svd(a, 30, {.method = ss::SvdMethod::spectra}); });
   timer.time("`svd`, centred, k = 30", [&] { return ss::svd(a, 30, {.center = true}); });
   timer.time("`svd` of an operator, k = 30",
              [&] { return ss::svd(Products<Scalar>{&a.values()}, 30); });

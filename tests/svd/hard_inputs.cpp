@@ -190,6 +190,14 @@ TEMPLATE_TEST_CASE("Copies just above a cluster are found from any start", "", f
   }
 }
 
+TEST_CASE("Spectra converges on a cluster that is wider than its first basis") {
+  Eigen::VectorXd values = Eigen::VectorXd::LinSpaced(120, 0.9, 0);
+  values.head(30) = 1 - 1e-5 * Eigen::ArrayXd::LinSpaced(30, 0, 1);
+  const HiddenEntries<double> a{ss::SparseValues<double>(values.asDiagonal())};
+  const auto f = ss::svd(a, 2, {.method = ss::SvdMethod::spectra});
+  check_factors(f, diagonal_matrix(values, 0), values, 2);
+}
+
 TEST_CASE("A mean of 1e12 costs principal components no accuracy") {
   ss::Random random(4);
   for (const auto& [rows, cols] : {std::pair(200, 90), std::pair(90, 200)}) {

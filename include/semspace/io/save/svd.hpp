@@ -19,8 +19,8 @@ namespace detail {
 /// Zeroes the first `rank` axes of each row whose length in `factor` diag(s) is at most 4 epsilon
 /// times the longest.
 template <LabelType Label, Real Scalar>
-DenseMatrix<Label, Axis, Scalar> without_rounding_errors(const DenseMatrix<Label, Axis, Scalar>& factor,
-                                                         const Eigen::VectorX<Scalar>& s, Index rank) {
+DenseMatrix<Label, Axis, Scalar> without_rounding_errors(
+    const DenseMatrix<Label, Axis, Scalar>& factor, const Eigen::VectorX<Scalar>& s, Index rank) {
   DenseValues<Scalar> values = factor.values();
   std::vector<double> squares(values.rows());
   double longest = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <vector>
 
 #include <Eigen/Core>
@@ -75,11 +76,11 @@ struct DeflatedGram {
 template <Real Stored>
 class SpectraSolver : Spectra::SymEigsSolver<DeflatedGram<Stored>> {
  public:
-  SpectraSolver(DeflatedGram<Stored>& op, Index wanted, Index basis_size, double tolerance)
+  SpectraSolver(DeflatedGram<Stored>& op, Index wanted, Index basis_size, double tolerance,
+                Index max_restarts)
       : Spectra::SymEigsSolver<DeflatedGram<Stored>>(op, wanted, std::min(basis_size, op.rows())) {
     this->init(op.random_start().data());
-    // Only the limit on products, which throws, ends the restarts early.
-    this->compute(rule, std::numeric_limits<int>::max(), tolerance);
+    this->compute(rule, max_restarts, tolerance);
 
     // Spectra's own `eigenvectors` ends in a product that starts OpenMP threads.
     const Spectra::TridiagEigen<double> ritz(this->m_fac.matrix_H());
@@ -90,6 +91,8 @@ class SpectraSolver : Spectra::SymEigsSolver<DeflatedGram<Stored>> {
       values_.push_back(ritz.eigenvalues()[i] * op.unit - op.shift);
     }
   }
+
+  [[nodiscard]] bool converged() const { return this->info() == Spectra::CompInfo::Successful; }
 
   /// All Ritz values, in descending order.
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
@@ -109,6 +112,20 @@ class SpectraSolver : Spectra::SymEigsSolver<DeflatedGram<Stored>> {
   std::vector<double> values_;
   SmallMatrix coordinates_;
 };
+
+/// Restarts stall on a cluster that the basis cannot hold, so a slow run begins again with a larger
+/// one. Only the limit on products, which throws, ends the last run early.
+template <Real Scalar>
+std::unique_ptr<SpectraSolver<Scalar>> converge(DeflatedGram<Scalar>& op, Index wanted,
+                                                Index basis_size, double tolerance) {
+  const Index largest_basis = std::min(op.rows(), std::max(basis_size, wanted + 64));
+  for (;; basis_size = std::min(3 * basis_size, largest_basis)) {
+    const Index max_restarts = basis_size < largest_basis ? 40 : std::numeric_limits<int>::max();
+    auto solver =
+        std::make_unique<SpectraSolver<Scalar>>(op, wanted, basis_size, tolerance, max_restarts);
+    if (solver->converged()) return solver;
+  }
+}
 
 /// Finds up to `wanted` values. It sees one copy of a repeated value, and leaves those that are
 /// lost in the rounding errors of the largest.
@@ -141,9 +158,9 @@ LanczosPass run_spectra(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g,
       8 * epsilon * std::sqrt(estimate * std::max(problem.largest_value, estimate));
   op.shift = std::max(rounding, problem.allowed_residual(0) / 2) / tolerance;
   op.unit = std::max(estimate, op.shift);
-  const SpectraSolver<Scalar> solver(op, wanted, basis_size, tolerance);
+  const auto solver = converge(op, wanted, basis_size, tolerance);
 
-  const std::vector<double>& values = solver.values();
+  const std::vector<double>& values = solver->values();
   problem.largest_value = std::max(problem.largest_value, values[0]);
   const auto is_accurate = [&](double value) {
     return value + op.shift > op.excluded * op.unit / 2 && problem.resolves(value, values[0]) &&
@@ -151,7 +168,7 @@ LanczosPass run_spectra(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g,
   };
   Index count = 1;
   while (count < wanted && is_accurate(values[count])) ++count;
-  solver.write_vectors(found.spare(0, count));
+  solver->write_vectors(found.spare(0, count));
   orthonormalize(found.spare(0, count), found.vectors(), epsilon, problem.random);
   return {{values.begin(), values.begin() + count}, values[count]};
 }
@@ -169,8 +186,7 @@ double largest_remaining(SvdProblem<Scalar>& problem, GramOperator<Scalar>& g,
                           .shift = coarse ? bound : bound / 4,
                           .projects_input = !coarse};
   const Index basis_size = coarse ? 4 : accuracy >= 1e-5 ? 8 : 20;
-  return SpectraSolver<Scalar>(op, 1, basis_size, accuracy * bound / (bound + op.shift))
-      .values()[0];
+  return converge(op, 1, basis_size, accuracy * bound / (bound + op.shift))->values()[0];
 }
 
 }  // namespace semspace::detail
