@@ -25,13 +25,13 @@
 namespace semspace::detail {
 
 /// Quality depends on the epochs and hardly on the size; small inputs get more as they are cheap.
-/// An update gets as many as make an eighteenth of a full run's samples, within bounds.
+/// An update gets as many as make a fifteenth of a full run's samples, within bounds.
 inline int automatic_epochs(const Adjacency& pairs, const ActiveSet& active) {
   const Index nodes = pairs.nodes();
-  const Index full = std::clamp<Index>(400'000'000 / (1 + 30 * nodes + pairs.arcs()), 100, 400);
+  const Index full = std::clamp<Index>(330'000'000 / (1 + 30 * nodes + pairs.arcs()), 100, 400);
   const Index sampled = nodes - std::ranges::count(active.sample_weights, 0);
   if (sampled == nodes) return static_cast<int>(full);
-  return static_cast<int>(std::clamp(full * nodes / (1 + 18 * sampled), full / 5, 2 * full / 3));
+  return static_cast<int>(std::clamp(full * nodes / (1 + 15 * sampled), full / 4, 2 * full / 3));
 }
 
 /// In few dimensions a long step jumps over a neighbour, and there is no way round it to come back.
