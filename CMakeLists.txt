@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(semspace VERSION 0.1.0 LANGUAGES CXX
+project(semspace VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Semantic vector spaces: labelled SVD, word vectors, hypervectors, Poincare embeddings")
 
 option(SEMSPACE_OPENMP "Off makes every call run on one thread" ON)

@@ -19,7 +19,7 @@ endif()
 # The package looks for the dependencies again where it is used, so it records none of our paths.
 configure_package_config_file(cmake/semspace-config.cmake.in semspace-config.cmake
                               INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
-write_basic_package_version_file(semspace-config-version.cmake COMPATIBILITY SameMinorVersion
+write_basic_package_version_file(semspace-config-version.cmake COMPATIBILITY SameMajorVersion
                                  ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/semspace-config.cmake
               ${PROJECT_BINARY_DIR}/semspace-config-version.cmake cmake/targets.cmake

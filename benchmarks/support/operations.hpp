@@ -25,20 +25,6 @@ namespace bench {
 namespace ss = semspace;
 using ss::Index;
 
-/// The bytes that hold the values of labelled matrices, vectors and embeddings.
-template <class... Labelled>
-Index bytes_of(const Labelled&... all) {
-  const auto of = []<class Values>(const Values& values) -> Index {
-    constexpr auto scalar = static_cast<Index>(sizeof(typename Values::Scalar));
-    if constexpr (requires { values.outerIndexPtr(); }) {
-      return values.nonZeros() * (scalar + 4) + values.outerSize() * 4;
-    } else {
-      return values.size() * scalar;
-    }
-  };
-  return (of(all.values()) + ...);
-}
-
 /// Times operations at one size and with one scalar.
 struct Timer {
   std::string_view size;
@@ -53,11 +39,6 @@ struct Timer {
   template <std::invocable Call>
   void time(std::string_view name, const Call& call) const {
     peer(name, "semspace", call);
-  }
-
-  template <std::invocable Call>
-  void time(std::string_view name, Index /*bytes*/, const Call& call) const {
-    time(name, call);
   }
 
   /// The same work as the operation `name`, done by another C++ library.
