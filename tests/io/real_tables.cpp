@@ -144,7 +144,7 @@ TEST_CASE("The child is the column in which the parents occur") {
         "EmployeeID,Name,ManagerID\n1,Ann,\n2,Bo,1\n3,Cy,2\n",
         "\tUnique ID\tParent ID\tLabel\n\t1\t\tGarden\n\t2\t1\tTools\n\t3\t2\tSpades\n",
         "Keys,,,Levels\nUnique ID,Parent,Name,Level "
-        "1\n1,,Garden,Garden\n2,1,Tools,Garden\n3,2,Spades,Garden\n",
+        "1\n1,,Yard,Yard\n2,1,Tools,Yard\n3,2,Hoes,Yard\n",
         "Shop\nterm_id,parent,slug\n1,,garden\n2,1,tools\n3,2,spades\n",
         ",node_key,parent_key\n0,1,\n1,2,1.0\n2,3,2.0\n",
         "id,parent_id\n1,\n2,1.0\n3,2.0\n",
@@ -181,7 +181,9 @@ TEST_CASE("A tree without a header is not read upside down") {
 
 TEST_CASE("A null parent marks a root, unless it is a name") {
   for (const std::string null : {"NULL", "NA", "None", "\\N", "nan", "N/A", "-", "-1"}) {
-    check_read(pairs_in, "id,parent_id\n1," + null + "\n2,1\n3," + null + "\n4,3\n", "2<1 4<3");
+    std::string text = "id,parent_id\n";
+    text.append("1,").append(null).append("\n2,1\n3,").append(null).append("\n4,3\n");
+    check_read(pairs_in, text, "2<1 4<3");
     check_read(pairs_in, "tea\t" + null + "\ngreen\ttea\n", "green<tea");
     CHECK(ss::read_hierarchy<int>(text_input("id,parent\n1," + null + "\n2,1\n")).size() == 2);
     std::stringstream written;
@@ -296,8 +298,8 @@ TEST_CASE("Ratings are read as their makers publish them") {
         "%%edges\n% 3 2 2\n7 20 5\n7 31 2\n8 20 4\n",
         "user_id,book_id,rating\n7,20,5\n7,31,2\n8,20,4\n",
         "book_id,user_id,timestamp,rating,review\n20,7,1,5,good\n31,7,2,2,bad\n20,8,3,4,fine\n",
-        "\"User-ID\";\"ISBN\";\"Book-Rating\"\n\"7\";\"20\";\"5\"\n\"7\";\"31\";\"2\"\n\"8\";"
-        "\"20\";\"4\"\n",
+        ("\"User-ID\";\"ISBN\";\"Book-Rating\"\n"
+         "\"7\";\"20\";\"5\"\n\"7\";\"31\";\"2\"\n\"8\";\"20\";\"4\"\n"),
         "customer,product,rating\n7,20,5\n7,31,2\n8,20,4\n",
         "\"user\" \"item\" \"rating\"\n\"1\" 7 20 5\n\"2\" 7 31 2\n\"3\" 8 20 4\n",
         "user\tbook\trating\n1\t7\t20\t5\n2\t7\t31\t2\n3\t8\t20\t4\n"}) {

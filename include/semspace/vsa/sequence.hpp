@@ -127,7 +127,7 @@ std::optional<Label> read_sequence(const ItemMemory<Label>& memory, const Bundle
   if (best.significant && memory.all_random() && position < code.dimensions()) return best.label;
   const detail::Lookup lookup("sequence", memory, code, 1,
                               [&](Index first) { return detail::sequence_slot(items, first); });
-  if (lookup.is_present(dot(noisy, memory[best.label])) == false) return std::nullopt;
+  if (!lookup.is_present(dot(noisy, memory[best.label])).value_or(true)) return std::nullopt;
   const auto symbols = detail::decode_symbols(memory, code, lookup.budget(options));
   return position < std::ssize(symbols) ? std::optional(symbols[position]) : std::nullopt;
 }

@@ -114,7 +114,7 @@ class TableClassifier {
   /// It also rehearses a few old rows, so that a run of one class does not push the others out.
   template <NumberRange Row = std::initializer_list<double>>
   void learn(LabelView<Label> label, const Row& row) {
-    const detail::Point point = scale(row);
+    const detail::ScaledRow point = scale(row);
     const Hypervector code = encode(point);
     const std::optional<Index> known = labels().find(label);
     const Index own = known.value_or(labels().size());
@@ -136,18 +136,18 @@ class TableClassifier {
   [[nodiscard]] const detail::Prototypes& prototypes() const { return storage_of(classifier_); }
 
   template <NumberRange Row>
-  [[nodiscard]] detail::Point scale(const Row& row, Index position = detail::single_row) const {
+  [[nodiscard]] detail::ScaledRow scale(const Row& row, Index position = detail::single_row) const {
     if (labels().empty()) detail::bits::throw_moved_from();
     return scaler_(row, position);
   }
 
-  [[nodiscard]] Hypervector encode(const detail::Point& point) const {
+  [[nodiscard]] Hypervector encode(const detail::ScaledRow& point) const {
     return detail::encode_point(encoder_, point);
   }
 
   /// All classes share one norm, or a class of few rows would resemble everything.
   template <std::invocable<Index, double> Take>
-  void score_classes(const detail::Point& point, const Take& take) const {
+  void score_classes(const detail::ScaledRow& point, const Take& take) const {
     double squares = 1;
     for (Index c = 0; c < labels().size(); ++c) squares += prototypes().squared_norm(c);
     const double scale = std::sqrt(static_cast<double>(labels().size()) / (squares * dimensions()));
@@ -155,7 +155,7 @@ class TableClassifier {
                         [&](Index c, double product) { take(c, scale * product); });
   }
 
-  [[nodiscard]] std::optional<Scored<Label>> classify_point(const detail::Point& point) const {
+  [[nodiscard]] std::optional<Scored<Label>> classify_point(const detail::ScaledRow& point) const {
     if (exemplars_.is_novel(point)) return std::nullopt;
     Scored<Index> best{0, -std::numeric_limits<double>::infinity()};
     score_classes(point, [&](Index c, double score) {

@@ -76,7 +76,7 @@ class TaskLoop {
         fail(task);
       }
     }
-    if (taken > 0 && (finished_ += taken) == tasks_) {
+    if (taken > 0 && finished_.fetch_add(taken) + taken == tasks_) {
       done_ = true;
       done_.notify_one();
     }

@@ -120,7 +120,7 @@ inline bool has_row_names(const TableLayout& layout, bool has_commas) {
 inline void place_by_number(TableLayout& layout, Columns columns, const std::vector<int>& numbers) {
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     if (numbers[i] > 0) layout.positions[i] = numbers[i] - 1;
-    layout.width = std::max<std::size_t>(layout.width, std::max(numbers[i], 0));
+    if (numbers[i] > 0) layout.width = std::max<std::size_t>(layout.width, numbers[i]);
   }
   if (missing_columns(columns, layout.positions).empty()) return;
   throw InvalidArgument("the column_numbers option needs a number, from 1, for each needed column");

@@ -137,7 +137,7 @@ class RowReader {
     if (!has_comment_mark(line) || !options.comments) return false;
     const bool fits =
         width > 1 && (widest_ == 0 || (width >= std::min(needed_, widest_) && width <= widest_));
-    return !fits || (line.substr(1, 1) == " " && !(trusts_width && width == widest_));
+    return !fits || (line.substr(1, 1) == " " && (!trusts_width || width != widest_));
   }
 
   LineReader lines_;

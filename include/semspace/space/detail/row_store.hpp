@@ -107,7 +107,8 @@ class RowStore {
         dimensions() > QuantizedIndex<Scalar>::max_dimensions) {
       return nullptr;
     }
-    if ((shared.queries += queries) < 2 || shared.claimed.exchange(true)) return nullptr;
+    const Index asked = shared.queries += queries;
+    if (asked < 2 || shared.claimed.exchange(true)) return nullptr;
     shared.index =
         std::make_unique<QuantizedIndex<Scalar>>(panel_of(values()), shared.scales, threads);
     shared.edits_left = size();

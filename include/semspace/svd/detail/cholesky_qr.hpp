@@ -54,7 +54,8 @@ inline CholeskyStep factor_gram(Panel<const double> gram, double shift, double l
     }
     const double length = std::sqrt(dots[i]);
     row[i] = std::sqrt(dots[i] * (1 + shift) - dot_of(row, row, i));
-    if (!(length > least_length && row[i] > least_sine * length)) return step;
+    const bool independent = length > least_length && row[i] > least_sine * length;
+    if (!independent) return step;
     step.shortest = std::min(step.shortest, length);
 
     add_product(lower.middle_rows(i, 1), inverse.middle_rows(0, i).middle_cols(0, i),

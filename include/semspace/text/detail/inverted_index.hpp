@@ -43,7 +43,7 @@ class InvertedIndex {
       double length = 0;
       for (typename SparseValues<Count>::InnerIterator entry(counts, row); entry; ++entry) {
         const double n = entry.value();
-        if (!(n >= 0 && n <= std::numeric_limits<int>::max()) || n != std::floor(n)) {
+        if (n < 0 || n > std::numeric_limits<int>::max() || n != std::floor(n)) {
           throw InvalidArgument("a count must be a whole number, but is " + number_text(n));
         }
         if (n > 0) postings_[entry.col()].push_back({row, static_cast<int>(n)});

@@ -17,7 +17,7 @@
 // From the rows of a table to points whose distances mean something.
 namespace semspace::detail {
 
-using Point = Eigen::ArrayXf;
+using ScaledRow = Eigen::ArrayXf;
 using Points = Eigen::ArrayXXf;  // A point a column.
 
 /// For messages about a row that is not part of a table.
@@ -41,18 +41,18 @@ struct ColumnScaler {
 
   /// Throws `InvalidArgument` unless each column has a finite value.
   template <NumberRange Values>
-  [[nodiscard]] Point operator()(const Values& values, Index row = single_row) const {
+  [[nodiscard]] ScaledRow operator()(const Values& values, Index row = single_row) const {
     constexpr double largest = 1e18;  // whose square is a float
     require_count("columns", std::ssize(values), size());
-    Point point(size());
+    ScaledRow point(size());
     for (Index j = 0; const auto number : values) {
       const auto value = static_cast<double>(number);
       if (!std::isfinite(value)) throw_not_finite(row, j, value);
       const double deviations = (value / 2 - half_medians[j]) / half_deviations[j];
       point[j++] = static_cast<float>(std::clamp(deviations / 2, -largest, largest));
     }
-    const Point magnitudes = (point.abs() + (point.square() + 1).sqrt()).log() *
-                             Eigen::Map<const Point>(weights.data(), size());
+    const ScaledRow magnitudes = (point.abs() + (point.square() + 1).sqrt()).log() *
+                                 Eigen::Map<const ScaledRow>(weights.data(), size());
     for (Index j = 0; j < size(); ++j) point[j] = std::copysign(magnitudes[j], point[j]);
     return point;
   }
@@ -93,8 +93,9 @@ ColumnScaler fit_medians(const Table& table, std::span<const Index> order, int t
 
 /// Two sets of weights for the columns, under each of which the points have a total variance of 1.
 struct ColumnWeights {
-  Point plain;     ///< Equal, except that a column with long tails is reduced to a normal spread.
-  Point relevant;  ///< Also times the correlation ratio, which says how far the class means differ.
+  ScaledRow plain;  ///< Equal, except that a column with long tails is reduced to a normal spread.
+  ScaledRow
+      relevant;  ///< Also times the correlation ratio, which says how far the class means differ.
 };
 
 inline ColumnWeights column_weights(const Points& points, std::span<const Index> classes,
@@ -122,7 +123,7 @@ inline ColumnWeights column_weights(const Points& points, std::span<const Index>
   // class means say nothing, as when only a product of columns matters.
   const double floor =
       0.1 * explained.mean() + 10 * std::sqrt(2 * static_cast<double>(class_count)) / rows;
-  const auto normalized = [&](const Eigen::ArrayXd& squared_weights) -> Point {
+  const auto normalized = [&](const Eigen::ArrayXd& squared_weights) -> ScaledRow {
     const double total = (squared_weights * variance).sum();
     return (squared_weights / (total > 0 ? total : 1)).sqrt().cast<float>();
   };

@@ -26,26 +26,26 @@ struct Exemplars {
 
   [[nodiscard]] Index size() const noexcept { return std::ssize(classes); }
 
-  [[nodiscard]] Eigen::Map<const Point> operator[](Index i) const {
+  [[nodiscard]] Eigen::Map<const ScaledRow> operator[](Index i) const {
     const Index columns = std::ssize(values) / size();
     return {values.data() + i * columns, columns};
   }
 
-  [[nodiscard]] double squared_distance(Index i, const Point& point) const {
-    return (Eigen::Map<const Point>(&values[i * point.size()], point.size()) - point)
+  [[nodiscard]] double squared_distance(Index i, const ScaledRow& point) const {
+    return (Eigen::Map<const ScaledRow>(&values[i * point.size()], point.size()) - point)
         .square()
         .sum();
   }
 
   /// An ordinary point meets a near exemplar early, so it costs far less than a novel one.
-  [[nodiscard]] bool is_novel(const Point& point) const {
+  [[nodiscard]] bool is_novel(const ScaledRow& point) const {
     for (Index i = 0; i < size(); ++i)
       if (squared_distance(i, point) <= radius * radius) return false;
     return true;
   }
 
   /// Keeps the point if it is novel, or if its class has few exemplars.
-  void offer(const Point& point, Index own, Index kept_of_class) {
+  void offer(const ScaledRow& point, Index own, Index kept_of_class) {
     if (size() >= sample_size && kept_of_class >= least_per_class && !is_novel(point)) return;
     values.insert(values.end(), point.begin(), point.end());
     classes.push_back(own);
@@ -60,7 +60,7 @@ inline double outlying_distance(const Exemplars& exemplars, int requested_thread
   parallel_shares(exemplars.size(), threads, [&](Share share) {
     TopN& own = longest[share.part];
     for (Index i = share.begin; i < share.end; ++i) {
-      const Point point = exemplars[i];
+      const ScaledRow point = exemplars[i];
       double nearest = std::numeric_limits<double>::infinity();
       for (Index other = 0; other < exemplars.size() && nearest >= own.threshold(); ++other) {
         const double square = exemplars.squared_distance(other, point);

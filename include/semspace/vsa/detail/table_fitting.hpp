@@ -55,7 +55,7 @@ struct TrainingSet {
 
   /// The first `count` points, times `weights`. Every `period`-th of each class is held out, so a
   /// rare class keeps all of its own.
-  [[nodiscard]] SplitSamples encode(const ProjectionEncoder& encoder, const Point& weights,
+  [[nodiscard]] SplitSamples encode(const ProjectionEncoder& encoder, const ScaledRow& weights,
                                     Index count, Index period, int threads) const {
     std::vector<Index> order;
     std::vector<Index> held_out;
@@ -75,7 +75,7 @@ struct TrainingSet {
 };
 
 struct KernelChoice {
-  const Point* weights;
+  const ScaledRow* weights;
   double width;
 };
 

@@ -14,7 +14,7 @@ namespace semspace::detail {
 /// diffuse class can claim the points that are near no other.
 inline Index intercept_words(int dimensions) { return dimensions / 64 / 8; }
 
-inline Hypervector encode_point(const ProjectionEncoder& encoder, const Point& point) {
+inline Hypervector encode_point(const ProjectionEncoder& encoder, const ScaledRow& point) {
   Hypervector code = encoder.encode(point);
   std::fill_n(storage_of(code)[0], intercept_words(code.dimensions()), 0);
   return code;
