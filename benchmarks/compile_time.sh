@@ -1,26 +1,33 @@
 #!/usr/bin/env bash
-# The processor time that compiling a small program for each part takes. Run it from the root.
+# The processor time and memory that compiling a few small programs takes. Run it from the root.
 set -eu
-TIMEFORMAT='%0U s |'
 
-measure() { # name, statement, headers...
-  printf '| %s | ' "$1"
-  {
-    printf '#include <semspace/%s.hpp>\n' "${@:3}"
-    echo "namespace ss = semspace; int main() { $2; }"
-  } | { time ${CXX:-g++} -std=c++20 -O2 -w -fopenmp -Iinclude $(pkg-config --cflags eigen3) \
-    -x c++ -c - -o /dev/null; } 2>&1
+measure() { # name, flags...; the program is on the standard input
+  /usr/bin/time -f "| $1 | %U s | %M kB |" ${CXX:-g++} -std=c++20 -O2 -w -Iinclude "${@:2}" \
+    $(pkg-config --cflags eigen3) -x c++ -c - -o /dev/null 2>&1
 }
 
-build='ss::SparseMatrixBuilder<> b; b.add("a", "x", 1); auto m = std::move(b).build()'
-measure "Hypervectors" 'ss::ItemMemory<> m(1000, 1); m.winner(m.add("a") * m.add("b") + m.add("c"))' \
-  vsa/item_memory
-measure "A labelled matrix" "$build" matrix/builder
-measure "Search" 'ss::read_vectors("v.txt").nearest("a")' io/vectors
-measure "Poincaré" 'ss::embed_poincare(ss::Hierarchy<>{{"a", "b"}})' poincare/train
-measure "SVD, solver precompiled" "$build; ss::svd(m, 1)" svd/precompiled matrix/builder svd/svd
-measure "SVD" "$build; ss::svd(m, 1)" matrix/builder svd/svd
-measure "SVD with two types of label" \
-  "$build; ss::svd(m, 1); ss::svd(ss::SparseMatrix<int>(), 1)" matrix/builder svd/svd
-measure "Word vectors" 'ss::word_vectors(ss::read_corpus("c.txt"))' text/read_corpus text/word_vectors
-measure "Including everything, calling nothing" "" semspace
+readme() { sed -n '/^#include <iostream>/,/^}/p' README.md; }
+
+calling() { # header, statement
+  echo "#include <semspace/$1.hpp>"
+  echo "namespace ss = semspace; int main() { $2; }"
+}
+
+measure "Spectra's \`PartialSVDSolver\` alone" <<'END'
+#include <Eigen/SparseCore>
+#include <Spectra/contrib/PartialSVDSolver.h>
+int main() {
+  Eigen::SparseMatrix<double> a(100, 100);
+  Spectra::PartialSVDSolver<Eigen::SparseMatrix<double>> svd(a, 5, 11);
+  svd.compute();
+  return svd.singular_values()[0] > (svd.matrix_U(5).sum() + svd.matrix_V(5).sum());
+}
+END
+readme | measure "The README's program"
+readme | measure "The same with \`semspace::solver\`" -DSEMSPACE_PRECOMPILED_SOLVER
+calling vsa/item_memory 'ss::ItemMemory<> m(1000); m.winner(m.add("a") * m.add("b") + m.add("c"))' |
+  measure "Hypervectors, by their own header"
+calling poincare/train 'ss::embed_poincare(ss::Hierarchy<>{{"a", "b"}})' |
+  measure "A Poincaré embedding, by its own header"
+calling semspace '' | measure "Including everything, calling nothing"

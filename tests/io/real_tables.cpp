@@ -143,8 +143,8 @@ TEST_CASE("The child is the column in which the parents occur") {
         "id,name,reports_to\n1,Ann,\n2,Bo,1\n3,Cy,2\n",
         "EmployeeID,Name,ManagerID\n1,Ann,\n2,Bo,1\n3,Cy,2\n",
         "\tUnique ID\tParent ID\tLabel\n\t1\t\tGarden\n\t2\t1\tTools\n\t3\t2\tSpades\n",
-        "Keys,,,Levels\nUnique ID,Parent,Name,Level "
-        "1\n1,,Yard,Yard\n2,1,Tools,Yard\n3,2,Hoes,Yard\n",
+        ("Keys,,,Levels\nUnique ID,Parent,Name,Level 1\n"
+         "1,,Garden,Garden\n2,1,Tools,Garden\n3,2,Spades,Garden\n"),
         "Shop\nterm_id,parent,slug\n1,,garden\n2,1,tools\n3,2,spades\n",
         ",node_key,parent_key\n0,1,\n1,2,1.0\n2,3,2.0\n",
         "id,parent_id\n1,\n2,1.0\n3,2.0\n",

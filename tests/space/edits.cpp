@@ -72,7 +72,7 @@ TEST_CASE("Vectors are changed in place unless someone else could see it") {
   space.assign(1000, Eigen::Vector4f::Zero());
   CHECK(matrix(1000, 0) == 1);
 
-  const ss::DenseValues<float> borrowed = matrix.values();
+  const ss::DenseValues<float> borrowed = matrix.values().topRows(matrix.rows());
   ss::Embedding<int> borrower(ss::DenseMatrix<int, ss::Axis, float>(
       matrix.row_labels(), matrix.col_labels(),
       std::shared_ptr<const ss::DenseValues<float>>(&borrowed, [](const auto*) {})));

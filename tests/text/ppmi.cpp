@@ -70,5 +70,6 @@ TEST_CASE("PPMI does not depend on the scale of the counts") {
   ss::SparseMatrixBuilder<> builder;
   builder.add("cat", "purr", count);
   builder.add("dog", "bark", count);
-  CHECK(ss::ppmi(std::move(builder).build())("cat", "purr") == Approx(std::numbers::ln2));
+  const auto counts = std::move(builder).build();
+  CHECK(ss::ppmi(counts)("cat", "purr") == Approx(std::numbers::ln2));
 }

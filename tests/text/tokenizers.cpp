@@ -72,8 +72,9 @@ TEST_CASE("Phrases are found from counts, and joined") {
   std::string text = as_lines(random_sentences(500, 10, 20));
   for (int i = 0; i < 6; ++i) {
     const std::string other = 'w' + std::to_string(i);
-    text += other + " new york times\nnew york " + other + "\nnew " + other + "\nfar x" + other +
-            " away\n";
+    for (const char* rest : {" new york times\nnew york ", "\nnew ", "\nfar x", " away\n"}) {
+      text.append(other).append(rest);
+    }
   }
   const auto corpus = ss::make_corpus({text});
   const auto phrases = ss::find_phrases(corpus);

@@ -35,6 +35,10 @@ struct AlignedAllocator {
     ::operator delete(block - block[-1]);
   }
 
+  static constexpr std::size_t max_size() noexcept {
+    return (PTRDIFF_MAX - cache_line) / sizeof(T);
+  }
+
   static void construct(T* place) { ::new (static_cast<void*>(place)) T; }
 
   friend bool operator==(AlignedAllocator, AlignedAllocator) = default;

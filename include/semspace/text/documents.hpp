@@ -104,6 +104,7 @@ SparseValues<Count> count_texts(const Corpus& corpus, const Vocabulary& vocabula
 
 /// Moves the stop words into a tokenizer that can drop them itself, as a stemmer must.
 template <Tokenizer Split>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): one branch moves it
 Split taking_stop_words(Split tokenizer, std::vector<std::string>& stop_words) {
   if constexpr (requires { tokenizer.without(stop_words); }) {
     return tokenizer.without(std::exchange(stop_words, {}));
