@@ -40,3 +40,7 @@ set(on_networks animals ask common_sense derive_data hierarchy)
 list(REMOVE_ITEM names ${on_networks})
 semspace_add_examples(network_examples ${on_networks})
 semspace_add_examples(other_examples ${names})
+if(SEMSPACE_BUILD_TESTS)
+  add_test(NAME example.options
+           COMMAND sh ${PROJECT_SOURCE_DIR}/tests/examples.sh ${CMAKE_CURRENT_BINARY_DIR})
+endif()

@@ -29,3 +29,7 @@ endif()
 
 add_executable(consumer main.cpp colours.cpp)
 target_link_libraries(consumer PRIVATE semspace::semspace)
+
+add_executable(with_solver EXCLUDE_FROM_ALL one_thread.cpp)
+target_link_libraries(with_solver PRIVATE semspace::solver)
+target_compile_options(with_solver PRIVATE -march=native) # the solver must get this flag too

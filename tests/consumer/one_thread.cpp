@@ -7,7 +7,9 @@
 #include <iterator>
 #include <utility>
 
-#include <semspace/semspace.hpp>
+#include <semspace/core/random.hpp>
+#include <semspace/matrix/product.hpp>
+#include <semspace/svd/svd.hpp>
 
 namespace ss = semspace;
 
