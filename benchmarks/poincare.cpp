@@ -88,7 +88,7 @@ void add_training(const std::string& name, Load load, const ss::PoincareOptions&
 
 /// Reports the median of each figure that `measure(seed)` returns.
 template <class Measure>
-void add_figures(const std::string& name, Measure measure, std::uint64_t seeds = 3) {
+void add_figures(const std::string& name, const Measure& measure, std::uint64_t seeds = 3) {
   const auto body = [=](benchmark::State& state) {
     std::map<std::string, std::vector<double>> figures;
     while (state.KeepRunning()) {

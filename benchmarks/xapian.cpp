@@ -74,6 +74,7 @@ class XapianIndex {
       writer.add_document(document);
     }
     writer.commit();
+    // NOLINTNEXTLINE(cppcoreguidelines-slicing): both are handles, and Xapian converts them so
     database_ = on_disk ? Xapian::Database(folder_.string()) : Xapian::Database(writer);
   }
 

@@ -27,13 +27,18 @@ function(semspace_add_mpi) # the arguments go to find_package
   endif()
 endfunction()
 
-# Eigen 3.4 or 5. It takes two requests, since one for 3.4 rejects 5.
-macro(semspace_find_eigen)
-  find_package(Eigen3 3.4 QUIET NO_MODULE)
-  if(NOT Eigen3_FOUND)
-    find_package(Eigen3 5 QUIET NO_MODULE)
-  endif()
-endmacro()
+# The first Eigen on the search path that is 3.4 or later. No one request matches both 3.4 and 5, so
+# one that matches nothing lists the candidates.
+function(semspace_find_eigen)
+  find_package(Eigen3 1000 QUIET NO_MODULE)
+  foreach(config version IN ZIP_LISTS Eigen3_CONSIDERED_CONFIGS Eigen3_CONSIDERED_VERSIONS)
+    if(version VERSION_GREATER_EQUAL 3.4)
+      get_filename_component(folder ${config} DIRECTORY)
+      find_package(Eigen3 QUIET NO_MODULE PATHS ${folder} NO_DEFAULT_PATH)
+      return()
+    endif()
+  endforeach()
+endfunction()
 
 function(semspace_define_targets) # the arguments are the include folders
   add_library(semspace::semspace INTERFACE IMPORTED GLOBAL)
