@@ -18,7 +18,7 @@ for flag in subprocess.getoutput("pkg-config --silence-errors --cflags-only-I mp
 
 LAYERS = ["core", "kernels", "matrix", "svd network hierarchy", "space", "reasoning text vsa poincare",
           "io plot mpi", "semspace.hpp"]
-OPT_IN = ("io/gzip.hpp", "text/prose.hpp", "text/stem.hpp", "svd/precompiled.hpp", "mpi/")
+OPT_IN = ("io/gzip.hpp", "text/prose.hpp", "text/stem.hpp", "mpi/")
 VECTOR_CODE = re.compile(r"\b(dispatch\(|Pack<|Isa\b|InstructionSet|AVX|Avx|SSE|NEON|_mm\d*_|gnu::target|"
                          r"vector_size|__builtin_(ia32|shuffle|convertvector))|intrin\.h")
 
@@ -65,7 +65,7 @@ def structure_faults():
                 yield f"{header} knows about labels"
         elif mention := VECTOR_CODE.search(text(header)):
             yield f"{header} has {mention[0]}, but vector instructions belong in kernels/"
-        elif header != "semspace.hpp" and "/detail/" not in header:
+        elif header not in ("semspace.hpp", "svd/precompiled.hpp") and "/detail/" not in header:
             if header.startswith(OPT_IN) == (header in includes("semspace.hpp")):
                 yield f"semspace.hpp should include {header} unless it is opt-in"
 

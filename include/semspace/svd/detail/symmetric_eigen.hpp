@@ -17,7 +17,7 @@ namespace semspace::detail {
 /// The eigenvalues of a dense symmetric matrix, and the eigenvectors that are asked for.
 ///
 /// Eigen's `SelfAdjointEigenSolver` forms every eigenvector, with the instructions that the user
-/// compiles for. For 300 vectors of 700 it takes 3.7 times as long (-O2, one thread, AVX2).
+/// compiles for. For 300 vectors of 700 it takes 3.7 times as long (-O2, one thread).
 class SymmetricEigen {
  public:
   SymmetricEigen(Panel<const double> a, int threads)
