@@ -29,11 +29,11 @@ void require_union_fits(std::span<const M> matrices) {
   std::vector<Index> longest;
   Index least = 0;
   for (const M& a : matrices) {
+    const int* starts = a.values().outerIndexPtr();
     for (Index row = 0; row < a.rows(); ++row) {
       const Index place = rows.add(a.row_labels()[row]);
       longest.resize(static_cast<std::size_t>(rows.size()));
-      const Index gain =
-          std::max<Index>(std::ssize(stored_cols(a.values(), row)) - longest[place], 0);
+      const Index gain = std::max<Index>(starts[row + 1] - starts[row] - longest[place], 0);
       longest[place] += gain;
       least += gain;
     }
