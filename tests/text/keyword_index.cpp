@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <semspace/core/random.hpp>
+#include <semspace/matrix/arithmetic.hpp>
 #include <semspace/text/keyword_index.hpp>
 #include <semspace/text/prose.hpp>
 

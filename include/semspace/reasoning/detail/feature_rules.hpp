@@ -40,8 +40,8 @@ class FeatureRules {
       }
       const int itself =
           graph_->role(premise) == inverse_role(query.role) ? graph_->owner(premise) : -1;
-      overlaps_.take([&, premise = premise, strength = strength](int candidate, double overlap) {
-        if (candidate != itself) out[candidate] += strength * rule_score(premise, overlap);
+      overlaps_.take([&, feature = premise, weight = strength](int candidate, double overlap) {
+        if (candidate != itself) out[candidate] += weight * rule_score(feature, overlap);
       });
     }
   }
